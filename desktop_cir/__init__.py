@@ -1,0 +1,1 @@
+"""Offline image search that follows feedback, round after round."""

@@ -1,0 +1,1 @@
+"""Icons, styles, vocabularies and drawings. Read them with importlib.resources."""
