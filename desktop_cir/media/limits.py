@@ -1,0 +1,20 @@
+"""What one file may cost, and the error for a file that cannot be read."""
+
+from desktop_cir.errors import CirError
+
+MAX_FILE_BYTES = 2_000_000_000
+MAX_PIXELS = 500_000_000
+MAX_PAGES = 200
+
+
+class UnreadableError(CirError):
+    """A file gives no picture. The message is the reason alone: callers know the path."""
+
+
+def check_pixels(width: int, height: int) -> None:
+    """Refuse a picture from the size in its header, before any memory is spent on it."""
+    if width * height > MAX_PIXELS:
+        raise UnreadableError(
+            f"The picture is {width:,} × {height:,} pixels; "
+            f"the limit is {MAX_PIXELS // 10**6} megapixels."
+        )
