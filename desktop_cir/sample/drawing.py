@@ -44,7 +44,12 @@ def _fabric(pattern: str, ground: str, motif: str, side: int) -> Image.Image:
 
 
 def _render(svg: str, style: str, side: int) -> Image.Image:
-    png = resvg_py.svg_to_bytes(
+    return Image.open(io.BytesIO(_png(svg, style, side))).convert("RGB")
+
+
+# The same fabric returns in kind after kind, and as a PNG it is small enough to keep.
+@lru_cache(maxsize=128)
+def _png(svg: str, style: str, side: int) -> bytes:
+    return resvg_py.svg_to_bytes(
         svg_string=svg, style_sheet=style, width=side, height=side, skip_system_fonts=True
     )
-    return Image.open(io.BytesIO(png)).convert("RGB")
