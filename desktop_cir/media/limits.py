@@ -6,6 +6,9 @@ MAX_FILE_BYTES = 2_000_000_000
 MAX_PIXELS = 500_000_000
 MAX_PAGES = 200
 
+DAMAGED = "The file is damaged or incomplete."
+TOO_MANY_PIXELS = f"The picture is larger than the limit of {MAX_PIXELS // 10**6} megapixels."
+
 
 class UnreadableError(CirError):
     """A file gives no picture. The message is the reason alone: callers know the path."""
@@ -14,7 +17,4 @@ class UnreadableError(CirError):
 def check_pixels(width: int, height: int) -> None:
     """Refuse a picture from the size in its header, before any memory is spent on it."""
     if width * height > MAX_PIXELS:
-        raise UnreadableError(
-            f"The picture is {width:,} × {height:,} pixels; "
-            f"the limit is {MAX_PIXELS // 10**6} megapixels."
-        )
+        raise UnreadableError(TOO_MANY_PIXELS)

@@ -1,0 +1,75 @@
+"""The formats that Pillow reads unaided: JPEG, PNG, GIF, BMP, WebP and ICO."""
+
+import warnings
+from dataclasses import replace
+from io import BytesIO
+from typing import BinaryIO
+
+from PIL import Image, ImageFile, PngImagePlugin
+
+from desktop_cir.media.limits import DAMAGED, MAX_PIXELS, UnreadableError, check_pixels
+from desktop_cir.media.orientation import orientation_of
+from desktop_cir.media.reader import Raster, Request
+
+# Pillow has these limits only as process-wide settings. Its own would refuse panoramas, and the
+# PNGs that Photoshop fills with megabytes of editing history.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.simplefilter("error", Image.DecompressionBombWarning)
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+
+_END_OF_JPEG = b"\xff\xd9"
+_MISSING_JPEG_LEVELS = (127, 128)
+
+
+def open_as(stream: BinaryIO, pillow_format: str) -> ImageFile.ImageFile:
+    """Read a header. Naming the one format keeps Pillow from handing EPS to Ghostscript."""
+    image = Image.open(stream, formats=[pillow_format])
+    check_pixels(*image.size)
+    return image
+
+
+def read_whole(pillow_format: str, request: Request) -> Raster:
+    image = open_as(request.stream, pillow_format)
+    image.load()
+    return raster_of(image)
+
+
+def read_rows(pillow_format: str, request: Request) -> Raster:
+    """Read a format that is stored row by row, keeping the rows before any damage."""
+    image = open_as(request.stream, pillow_format)
+    try:
+        image.load()
+    except (OSError, SyntaxError) as error:
+        # Pillow's switch for this is process-wide, and hides whether anything was missing.
+        image.tile = []
+        if image.getbbox(alpha_only=False) is None:
+            raise UnreadableError(DAMAGED) from error
+        return replace(raster_of(image), truncated=True)
+    return raster_of(image)
+
+
+def read_jpeg(request: Request) -> Raster:
+    try:
+        return _read_drafted(request.stream, request)
+    except OSError as error:
+        # Given an end marker, libjpeg finishes the picture and leaves what is missing grey.
+        request.stream.seek(0)
+        raster = _read_drafted(BytesIO(request.stream.read() + _END_OF_JPEG), request)
+        colours = raster.image.getchannel(0).getextrema()
+        if all(level in _MISSING_JPEG_LEVELS for level in colours):
+            raise UnreadableError(DAMAGED) from error
+        return replace(raster, truncated=True)
+
+
+def raster_of(image: Image.Image) -> Raster:
+    """Describe a loaded image by its own metadata."""
+    return Raster(image, image.size, orientation_of(image), image.info.get("icc_profile"))
+
+
+def _read_drafted(stream: BinaryIO, request: Request) -> Raster:
+    image = open_as(stream, "JPEG")
+    width, height = image.size
+    reduction = request.reduction(image.size)
+    image.draft(None, (max(1, width // reduction), max(1, height // reduction)))
+    image.load()
+    return replace(raster_of(image), size=(width, height))
