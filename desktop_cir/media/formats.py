@@ -7,7 +7,7 @@ from functools import partial
 
 from desktop_cir.media.limits import UnreadableError
 from desktop_cir.media.reader import Raster, Request
-from desktop_cir.media.readers import common, heif, jpeg_xl, pdf, photoshop, raw, svg, tiff
+from desktop_cir.media.readers import common, heif, jpeg_xl, pdf, photoshop, png, raw, svg, tiff
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def _is_webp(request: Request) -> bool:
 # precedes PDF.
 FORMATS = (
     Format("jpeg", ".jpg .jpeg .jpe .jfif", _starts(b"\xff\xd8\xff"), common.read_jpeg),
-    Format("png", ".png .apng", _starts(b"\x89PNG"), partial(common.read_rows, "PNG")),
+    Format("png", ".png .apng", _starts(png.SIGNATURE), png.read),
     Format("webp", ".webp", _is_webp, partial(common.read_whole, "WEBP")),
     Format("gif", ".gif", _starts(b"GIF87a", b"GIF89a"), partial(common.read_rows, "GIF")),
     Format("bmp", ".bmp", _starts(b"BM"), partial(common.read_rows, "BMP")),

@@ -1,24 +1,25 @@
-"""The formats that Pillow reads unaided: JPEG, PNG, GIF, BMP, WebP and ICO."""
+"""The formats that Pillow reads unaided: JPEG, GIF, BMP, WebP and ICO."""
 
 import warnings
 from dataclasses import replace
 from io import BytesIO
 from typing import BinaryIO
 
-from PIL import Image, ImageFile, PngImagePlugin
+from PIL import Image, ImageFile
 
 from desktop_cir.media.limits import DAMAGED, MAX_PIXELS, UnreadableError, check_pixels
 from desktop_cir.media.orientation import orientation_of
 from desktop_cir.media.reader import Raster, Request
 
-# Pillow has these limits only as process-wide settings. Its own would refuse panoramas, and the
-# PNGs that Photoshop fills with megabytes of editing history.
+# Pillow has its limit only as a process-wide setting, and the default would refuse panoramas.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.simplefilter("error", Image.DecompressionBombWarning)
-PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+# Complaints about damaged metadata name no file, so they are of no use to anyone.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.(Tiff|Jpeg)ImagePlugin")
 
 _END_OF_JPEG = b"\xff\xd9"
-_MISSING_JPEG_LEVELS = (127, 128)
+_JPEG_BLOCK = 16
+_NOT_FILLER = [level not in (127, 128) for level in range(256)]
 
 
 def open_as(stream: BinaryIO, pillow_format: str) -> ImageFile.ImageFile:
@@ -55,8 +56,9 @@ def read_jpeg(request: Request) -> Raster:
         # Given an end marker, libjpeg finishes the picture and leaves what is missing grey.
         request.stream.seek(0)
         raster = _read_drafted(BytesIO(request.stream.read() + _END_OF_JPEG), request)
-        colours = raster.image.getchannel(0).getextrema()
-        if all(level in _MISSING_JPEG_LEVELS for level in colours):
+        drawn = raster.image.getchannel(0).point(_NOT_FILLER).getbbox()
+        # Even with no data at all, it makes up the first block.
+        if drawn is None or max(drawn) <= _JPEG_BLOCK < max(raster.image.size):
             raise UnreadableError(DAMAGED) from error
         return replace(raster, truncated=True)
 

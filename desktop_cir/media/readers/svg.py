@@ -23,6 +23,7 @@ MAX_SVG_BYTES = 100_000_000
 _GZIP = b"\x1f\x8b"
 _SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 _ROOT = re.compile(r"<(\w+:)?svg[\s>]|<!DOCTYPE\s+svg")
+_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.(?!(?i:utf))([\w-]+)")
 _EMBEDDED = re.compile(r"\s*data:[\w/+.;= -]*,")
 _FRAGMENT = re.compile(r"\s*#[^/\\]*$")
 _LENGTH = re.compile(r"\s*\+?(\d*\.?\d+(?:[eE][-+]?\d+)?)\s*(px|pt|pc|mm|cm|in|em|)\s*$")
@@ -90,8 +91,13 @@ def _parse(request: Request) -> "Element":
     markup = re.sub(
         rb"&ns_(\w+);", lambda name: _ILLUSTRATOR_NAMESPACES.get(name[1], b"urn:" + name[1]), markup
     )
+    markup = markup.lstrip()
     try:
-        root: Element = fromstring(markup.lstrip())
+        # The parser cannot itself decode multi-byte encodings such as Shift JIS.
+        declared = _ENCODING.match(markup)
+        root: Element = fromstring(
+            markup.decode(declared[1].decode(), "replace") if declared else markup
+        )
     except DefusedXmlException as error:
         raise UnreadableError("The SVG declares XML entities. Export it as plain SVG.") from error
     if root.tag == "svg":
