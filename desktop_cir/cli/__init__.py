@@ -1,0 +1,41 @@
+"""The commands. Each verb is a module that calls the API and prints."""
+
+import io
+import sys
+
+import click
+
+from desktop_cir.cli.evaluate import evaluate
+from desktop_cir.cli.folders import folders
+from desktop_cir.cli.ignore import ignore
+from desktop_cir.cli.index import index
+from desktop_cir.cli.root import cli
+from desktop_cir.cli.search import search
+from desktop_cir.cli.status import status
+from desktop_cir.cli.window import window
+from desktop_cir.errors import CirError
+
+for command in (window, index, status, search, evaluate, folders, ignore):
+    cli.add_command(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # File names need not be text.
+    try:
+        cli(prog_name="desktop-cir", standalone_mode=False)
+    except CirError as error:
+        _fail(str(error), 1)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "desktop-cir"
+        _fail(f"{error.format_message()} See `{command} --help`.", 2)
+    except click.Abort:
+        _fail("Stopped. What was finished is kept.", 130)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(" ".join(message.splitlines()), err=True)
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""The one pipeline from folders to a searchable library: scan, hash, decode, encode, commit."""

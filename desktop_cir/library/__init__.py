@@ -1,0 +1,1 @@
+"""Everything stored: SQLite holds the truth, and the vector file and HNSW graph are caches."""

@@ -1,0 +1,3 @@
+from desktop_cir.cli import main
+
+main()

@@ -1,0 +1,95 @@
+"""Options and output that the verbs share."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from desktop_cir.api import Library, default_library, is_library
+from desktop_cir.errors import CirError
+from desktop_cir.progress import Listener, Progress
+from desktop_cir.search.request import Candidates
+
+PATH = click.Path(path_type=Path, readable=False)
+
+library_option = click.option(
+    "--library",
+    type=PATH,
+    metavar="DIR",
+    help="The library's folder. Default: $DESKTOP_CIR_LIBRARY, or the per-user data folder.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+device_option = click.option(
+    "--device", default="auto", help="Encode pictures on: auto, cpu, cuda, cuda:N or mps."
+)
+composer_option = click.option(
+    "--composer",
+    type=click.Choice(["intent", "sum"]),
+    default="intent",
+    help="How rounds become a query. `sum` adds their vectors, as a baseline.",
+)
+candidates_option = click.option(
+    "--candidates",
+    type=click.Choice(get_args(Candidates)),
+    default="auto",
+    help="Shortlist by an exact `scan` or the HNSW `graph`, or score `all` pictures.",
+)
+
+
+def existing_library(folder: Path | None) -> Library:
+    """For verbs that only read, so that a mistyped path does not become an empty library."""
+    folder = (folder or default_library()).expanduser()
+    if not is_library(folder):
+        raise CirError(f"There is no library in {folder}. Run `desktop-cir index FOLDER` first.")
+    return Library(folder)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, default=os.fspath))
+
+
+def printable(text: object) -> str:
+    """File names can hold control characters, which a terminal would obey."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(text))
+
+
+@contextmanager
+def progress_display() -> Iterator[Listener]:
+    """A live bar on a terminal; elsewhere, a line for each stage and each tenth of it."""
+    if not sys.stderr.isatty():
+        yield _line_printer()
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.SpinnerColumn(),
+        bars.BarColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+    )
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as display:
+        task = display.add_task("Starting", total=None)
+
+        def show(progress: Progress) -> None:
+            display.update(task, description=progress.describe())
+            if progress.total:
+                display.update(task, completed=progress.done, total=progress.total)
+
+        yield show
+
+
+def _line_printer() -> Listener:
+    printed = set()
+
+    def show(progress: Progress) -> None:
+        milestone = progress.label, 10 * progress.done // progress.total if progress.total else -1
+        if milestone not in printed:
+            printed.add(milestone)
+            click.echo(progress.describe(), err=True)
+
+    return show

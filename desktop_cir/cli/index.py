@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import click
+
+from desktop_cir.api import Library
+from desktop_cir.cli import common
+from desktop_cir.indexing.priority import lower_priority
+
+
+@click.command()
+@click.argument("folders", nargs=-1, type=common.PATH, metavar="[FOLDER]...")
+@click.option("--model", help="A hub name or a folder of a CLIP or SigLIP model.")
+@click.option("--retry", is_flag=True, help="Read skipped files again, changed or not.")
+@common.device_option
+@common.library_option
+@common.json_option
+def index(
+    folders: tuple[Path, ...],
+    model: str | None,
+    retry: bool,
+    device: str,
+    library: Path | None,
+    as_json: bool,
+) -> None:
+    """Add folders, and bring every folder up to date.
+
+    Example: desktop-cir index ~/Pictures
+    """
+    lower_priority()
+    with Library(library) as opened, common.progress_display() as listener:
+        encoded = opened.index(folders, model=model, device=device, retry=retry, listener=listener)
+        status = opened.status()
+    if as_json:
+        common.print_json(
+            {"encoded": encoded, "pictures": status.pictures, "skipped": len(status.skipped)}
+        )
+        return
+    click.echo(f"Pictures encoded: {encoded:,}. Searchable: {status.pictures:,}.")
+    if status.skipped or status.offline:
+        click.echo(
+            f"Files skipped: {len(status.skipped):,}. Offline: {status.offline:,}. "
+            "`desktop-cir status` has the details."
+        )

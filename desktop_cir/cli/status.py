@@ -1,0 +1,35 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from desktop_cir.api import Library, Status, default_library, is_library
+from desktop_cir.cli import common
+
+
+@click.command()
+@common.library_option
+@common.json_option
+def status(library: Path | None, as_json: bool) -> None:
+    """Say what the library holds, and which files were skipped and why.
+
+    Example: desktop-cir status --json
+    """
+    folder = (library or default_library()).expanduser()
+    found = Status()
+    if is_library(folder):
+        with Library(folder) as opened:
+            found = opened.status()
+    if as_json:
+        common.print_json({"library": folder.absolute(), **asdict(found)})
+        return
+    lines = [
+        f"Library   {folder}{'' if is_library(folder) else ' (not created yet)'}",
+        f"Model     {found.model or 'none yet'}",
+        f"Pictures  {found.pictures:,}",
+        f"Files     {found.files:,} ({found.offline:,} offline)",
+        *(f"Folder    {path}" for path in found.folders),
+        *(f"Not read  {count:,} {suffix}" for suffix, count in found.unsupported.items()),
+        *(f"Skipped   {skipped.path}: {skipped.reason}" for skipped in found.skipped),
+    ]
+    click.echo("\n".join(map(common.printable, lines)))

@@ -1,0 +1,75 @@
+"""Run a model's exported towers with ONNX Runtime.
+
+Each input runs alone on one thread. That is faster than sharing threads within a batch, and the
+int8 scales, which are found at run time, never depend on what else is being encoded.
+"""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from desktop_cir.arrays import Floats, Ids, Pixels, unit
+from desktop_cir.encoders.device import CORES
+from desktop_cir.encoders.model import IMAGE_TOWER, TEXT_TOWER, TOKEN_TABLE, Model
+from desktop_cir.encoders.tokens import Tokenizer
+
+onnxruntime.disable_telemetry_events()  # For Windows, where the environment switch does not apply.
+
+
+class Session:
+    """One tower: the inputs of one picture or text in, a unit vector out. Thread-safe."""
+
+    def __init__(self, file: Path, threads: int = 1) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(
+            os.fspath(file), options, providers=["CPUExecutionProvider"]
+        )
+        self._names = [argument.name for argument in self._session.get_inputs()]
+
+    def __call__(self, *inputs: NDArray[Any]) -> Floats:
+        feed = {name: array[None] for name, array in zip(self._names, inputs, strict=True)}
+        return unit(self._session.run(None, feed)[0][0])
+
+
+class CpuImageEncoder:
+    batch_size = 8 * CORES
+
+    def __init__(self, model: Model, threads_per_picture: int = 1) -> None:
+        self._session = Session(model.folder / IMAGE_TOWER, threads_per_picture)
+
+    def __call__(self, pictures: Sequence[Pixels]) -> Floats:
+        return np.stack(list(_threads().map(self._session, pictures)))
+
+
+class TextEncoder:
+    def __init__(self, model: Model) -> None:
+        tokenizer = _threads().submit(Tokenizer, model.folder, model.tokens)
+        self._session = Session(model.folder / TEXT_TOWER)
+        self._table = np.load(model.folder / TOKEN_TABLE, mmap_mode="r")
+        self._tokenize = tokenizer.result()
+
+    def __call__(self, texts: Sequence[str]) -> Floats:
+        """A unit vector for each text. A long text gets the mean of its pieces."""
+        pieces = [
+            [_threads().submit(self._encode_row, row) for row in self._tokenize(text)]
+            for text in texts
+        ]
+        return unit(np.stack([sum(piece.result() for piece in text) for text in pieces]))
+
+    def _encode_row(self, ids: Ids) -> Floats:
+        return self._session(ids, self._table[ids].astype(np.float32))
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(CORES, thread_name_prefix="encoder")

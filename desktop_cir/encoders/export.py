@@ -1,0 +1,171 @@
+"""Turn a checkpoint into the files that run without torch, and check them on this CPU."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxscript.optimizer
+import torch
+import transformers
+from onnxruntime.quantization import QuantType, quantize_dynamic
+
+from desktop_cir.arrays import unit
+from desktop_cir.encoders import calibration
+from desktop_cir.encoders.checkpoints import Checkpoint
+from desktop_cir.encoders.cpu import Session
+from desktop_cir.encoders.model import IMAGE_TOWER, TEXT_TOWER, TOKEN_TABLE, Model, TokenLayout
+from desktop_cir.encoders.smoothing import smooth
+from desktop_cir.encoders.tokens import SENTENCEPIECE_FILE, TOKENIZERS_FILE, Tokenizer
+from desktop_cir.encoders.towers import ImageTower, TextTower, load_checkpoint, preprocessing_of
+from desktop_cir.errors import CirError
+from desktop_cir.progress import Listener, Progress
+
+# Fastest first. Without VNNI, sums of 8-bit products can saturate; 7-bit weights cannot.
+PRECISIONS = ("int8", "int7", "float32")
+TRUSTED_COSINE = 0.985
+
+Inputs = tuple[torch.Tensor, ...]
+
+
+def export(
+    checkpoint: Checkpoint,
+    fingerprint: str,
+    folder: Path,
+    listener: Listener,
+    precisions: Sequence[str] = PRECISIONS,
+) -> None:
+    def step(done: int) -> None:
+        listener(Progress("prepare", "Preparing the model for this computer", done, 4))
+
+    step(0)
+    network, processor = load_checkpoint(checkpoint.folder)
+    preprocessing = preprocessing_of(network, processor)
+    layout = _save_tokenizer(checkpoint, network, folder)
+    tokenize = Tokenizer(folder, layout)
+    table = network.text_model.embeddings.token_embedding.weight.half()
+    np.save(folder / TOKEN_TABLE, table.numpy())
+
+    def picture(seed: int) -> Inputs:
+        return (torch.tensor(preprocessing(calibration.picture(seed)))[None],)
+
+    def text(words: str) -> Inputs:
+        ids = torch.from_numpy(tokenize(words)[:1])
+        return ids, table[ids].float()
+
+    step(1)
+    image_precision = _export_tower(
+        ImageTower(network, processor),
+        [picture(seed) for seed in calibration.CALIBRATION_SEEDS],
+        [picture(seed) for seed in calibration.CHECK_SEEDS],
+        folder / IMAGE_TOWER,
+        precisions,
+    )
+    step(3)
+    text_tower = TextTower(network)
+    text_checks = [text(words) for words in calibration.CHECK_TEXTS]
+    text_precision = _export_tower(
+        text_tower,
+        [text(words) for words in calibration.CALIBRATION_TEXTS],
+        text_checks,
+        folder / TEXT_TOWER,
+        precisions,
+    )
+    Model(
+        folder=folder,
+        source=checkpoint.source,
+        fingerprint=fingerprint,
+        dimensions=text_tower(*text_checks[0]).shape[-1],
+        preprocessing=preprocessing,
+        tokens=layout,
+        image_precision=image_precision,
+        text_precision=text_precision,
+    ).save(folder)
+
+
+def _save_tokenizer(checkpoint: Checkpoint, network: Any, folder: Path) -> TokenLayout:
+    original: Any = transformers.AutoTokenizer.from_pretrained(
+        checkpoint.folder, local_files_only=True
+    )
+    if sentencepiece_file := next(checkpoint.folder.glob("*.model"), None):
+        shutil.copyfile(sentencepiece_file, folder / SENTENCEPIECE_FILE)
+    else:
+        original.backend_tokenizer.save(str(folder / TOKENIZERS_FILE))
+    bare, framed = original.encode("a", add_special_tokens=False), original.encode("a")
+    start = framed.index(bare[0])
+    layout = TokenLayout(
+        length=network.config.text_config.max_position_embeddings,
+        prefix=framed[:start],
+        suffix=framed[start + len(bare) :],
+        padding=original.pad_token_id,
+        drops_punctuation=original.encode("a,") == framed,
+    )
+    tokenize = Tokenizer(folder, layout)
+    for text in calibration.CHECK_TEXTS:
+        expected = original.encode(text.lower(), padding="max_length", max_length=layout.length)
+        if tokenize(text)[0].tolist() != expected:
+            raise CirError(f"{checkpoint.source} has an unusual tokenizer. Choose another model.")
+    return layout
+
+
+def _export_tower(
+    tower: ImageTower | TextTower,
+    calibration_inputs: list[Inputs],
+    checks: list[Inputs],
+    target: Path,
+    precisions: Sequence[str],
+) -> str:
+    """Write the tower at the first precision that agrees with the original, and name it."""
+    expected = unit(np.concatenate([tower(*inputs).numpy() for inputs in checks]))
+    smooth(tower.body.encoder.layers, lambda: [tower(*inputs) for inputs in calibration_inputs])
+    graph = _graph_of(tower, checks[0])
+    for precision in precisions:
+        _save(graph, target, precision)
+        session = Session(target)
+        found = np.stack([session(*(tensor[0].numpy() for tensor in inputs)) for inputs in checks])
+        if (found * expected).sum(axis=1).mean() >= TRUSTED_COSINE:
+            return precision
+    raise CirError("The exported model disagrees with the original. Choose another model.")
+
+
+def _graph_of(tower: ImageTower | TextTower, example: Inputs) -> onnx.ModelProto:
+    if isinstance(tower, ImageTower):
+        transformers.AttentionInterface.register("flat_heads", _attend_with_flat_heads)
+        tower.body.config._attn_implementation = "flat_heads"
+    program = torch.onnx.export(tower.eval(), example, opset_version=23, verbose=False)
+    assert program
+    # The pooling head slices its weights out of one matrix; only folded weights get quantised.
+    onnxscript.optimizer.optimize(
+        program.model, input_size_limit=1 << 23, output_size_limit=1 << 23
+    )
+    graph: onnx.ModelProto = program.model_proto
+    del graph.graph.value_info[:]  # The quantiser transposes weights and trips over stale shapes.
+    return graph
+
+
+def _attend_with_flat_heads(
+    _: object, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, *__: object, **___: Any
+) -> tuple[torch.Tensor, None]:
+    """ONNX's Attention splits heads itself, which saves four copies of the tokens in each layer."""
+    heads = query.shape[1]
+    query, key, value = (part.transpose(1, 2).flatten(2) for part in (query, key, value))
+    attended = torch.onnx.ops.attention(query, key, value, q_num_heads=heads, kv_num_heads=heads)
+    return attended[0], None
+
+
+def _save(graph: onnx.ModelProto, target: Path, precision: str) -> None:
+    if precision == "float32":
+        onnx.save(graph, target)
+        return
+    copy = onnx.ModelProto()
+    copy.CopyFrom(graph)  # The quantiser empties the model that it is given.
+    quantize_dynamic(
+        copy,
+        target,
+        op_types_to_quantize=["MatMul"],
+        weight_type=QuantType.QInt8,
+        per_channel=True,
+        reduce_range=precision == "int7",
+    )

@@ -1,0 +1,67 @@
+"""The per-user folder of models that are ready to run."""
+
+import os
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from desktop_cir import sealed
+from desktop_cir.encoders import checkpoints
+from desktop_cir.encoders.model import Model
+from desktop_cir.errors import CirError
+from desktop_cir.progress import Listener, Progress, ignore
+from desktop_cir.worker import Worker
+
+# Raise this when the exported files change, so that older exports are made again.
+EXPORT_VERSION = 1
+
+
+def models_folder() -> Path:
+    chosen = os.environ.get("DESKTOP_CIR_MODELS")
+    return Path(chosen) if chosen else user_data_path("desktop-cir", appauthor=False) / "models"
+
+
+def installed(fingerprint: str = checkpoints.DEFAULT_FINGERPRINT) -> Model | None:
+    folder = _folder_of(fingerprint)
+    return Model.load(folder) if sealed.is_intact(folder) else None
+
+
+def install(source: str = checkpoints.DEFAULT_MODEL, listener: Listener = ignore) -> Model:
+    """Make a hub name or a checkpoint folder ready to run, downloading it only if need be."""
+    if checkpoints.is_default(source) and (model := installed()):
+        return model
+    checkpoint = checkpoints.obtain(source, listener)
+    fingerprint = checkpoint.fingerprint()
+    folder = _folder_of(fingerprint)
+    listener(Progress("prepare", "Preparing the model for this computer"))
+    with FileLock(folder.with_suffix(".lock")):
+        if not sealed.is_intact(folder):
+            # In a child, so that torch and its gigabytes leave again when the export ends.
+            with sealed.building(folder) as draft, Worker() as worker:
+                worker.call(_export, checkpoint, fingerprint, draft, listener=listener)
+    return Model.load(folder)
+
+
+def require(fingerprint: str, source: str, listener: Listener = ignore) -> Model:
+    """The very model that made a library's vectors, installed again if missing or damaged."""
+    model = installed(fingerprint) or install(source, listener)
+    if model.fingerprint != fingerprint:
+        raise CirError(
+            f"The model at {source} has changed since this library was indexed. "
+            "Index again with --model to use it."
+        )
+    return model
+
+
+def _folder_of(fingerprint: str) -> Path:
+    return models_folder() / f"{fingerprint}-{EXPORT_VERSION}"
+
+
+def _export(
+    checkpoint: checkpoints.Checkpoint, fingerprint: str, folder: Path, listener: Listener
+) -> None:
+    os.environ["HF_HUB_OFFLINE"] = "1"
+    from desktop_cir.encoders.export import export
+
+    export(checkpoint, fingerprint, folder, listener)

@@ -1,0 +1,68 @@
+"""A checkpoint's two towers as torch modules. The network itself is transformers' definition."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers.models.auto.image_processing_auto import AutoImageProcessor
+
+from desktop_cir.encoders.model import Preprocessing
+from desktop_cir.errors import CirError
+
+
+def load_checkpoint(folder: Path) -> tuple[Any, Any]:
+    """The float32 network and its image processor."""
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        network = transformers.AutoModel.from_pretrained(
+            folder, local_files_only=True, dtype=torch.float32
+        )
+        processor = AutoImageProcessor.from_pretrained(folder, local_files_only=True, backend="pil")  # type: ignore[no-untyped-call]
+    except Exception as error:  # Each file format has errors of its own.
+        cause = str(error).strip().partition("\n")[0]
+        raise CirError(f"The model in {folder} does not load ({cause}). Copy it again.") from None
+    return network.eval().requires_grad_(False), processor
+
+
+def preprocessing_of(network: Any, processor: Any) -> Preprocessing:
+    return Preprocessing(
+        side=network.config.vision_config.image_size,
+        shortest_edge=processor.size.get("shortest_edge"),
+        resample=int(processor.resample),
+    )
+
+
+class ImageTower(torch.nn.Module):
+    """Batches of RGB bytes to vectors. Bytes are a quarter as much to send to a GPU as floats."""
+
+    mean: torch.Tensor
+    deviation: torch.Tensor
+
+    def __init__(self, network: Any, processor: Any) -> None:
+        super().__init__()
+        self.body = network.vision_model
+        self.projection = getattr(network, "visual_projection", torch.nn.Identity())
+        self.register_buffer("mean", torch.tensor(processor.image_mean).view(3, 1, 1) * 255)
+        self.register_buffer("deviation", torch.tensor(processor.image_std).view(3, 1, 1) * 255)
+
+    def forward(self, pixels: torch.Tensor) -> Any:
+        scaled = (pixels.permute(0, 3, 1, 2).to(self.mean.dtype) - self.mean) / self.deviation
+        return self.projection(self.body(pixel_values=scaled).pooler_output)
+
+
+class TextTower(torch.nn.Module):
+    """Token embeddings to vectors, so that the large token table can stay on disk.
+
+    The ids come too, because CLIP pools at its end token.
+    """
+
+    def __init__(self, network: Any) -> None:
+        super().__init__()
+        self.body = network.text_model
+        self.projection = getattr(network, "text_projection", torch.nn.Identity())
+
+    def forward(self, ids: torch.Tensor, embeddings: torch.Tensor) -> Any:
+        with self.body.embeddings.token_embedding.register_forward_hook(lambda *_: embeddings):
+            return self.projection(self.body(input_ids=ids).pooler_output)

@@ -1,0 +1,127 @@
+"""Pictures, which are identified by their content, and their thumbnails."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from sqlite_utils import Database
+
+from desktop_cir.arrays import Ids
+from desktop_cir.library import filters
+from desktop_cir.library.content import Facts, PictureKey
+from desktop_cir.library.files import full_path
+
+FACTS = "width, height, format, transparent, truncated, pages"
+WITH_FILES = "pictures JOIN files USING (digest) JOIN roots ON roots.id = root_id"
+
+
+@dataclass(frozen=True)
+class Picture:
+    id: int
+    key: PictureKey
+    facts: Facts
+    path: Path
+    copies: tuple[Path, ...]  # other files with the same content
+    size: int  # bytes
+    offline: bool  # `path` cannot be reached now
+
+
+class Pictures:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        filters.register_functions(db)
+
+    def add(self, key: PictureKey, facts: Facts, thumbnail: bytes) -> int:
+        cursor = self._db.execute(
+            """INSERT INTO pictures
+            (digest, page, width, height, format, transparent, truncated, pages, hidden)
+            VALUES (:digest, :page, :width, :height, :format, :transparent, :truncated, :pages,
+                NOT EXISTS (SELECT 1 FROM files WHERE digest = :digest))""",
+            {**key._asdict(), **asdict(facts)},
+        )
+        assert cursor.lastrowid
+        self._db.execute("INSERT INTO thumbnails VALUES (?, ?)", [cursor.lastrowid, thumbnail])
+        return cursor.lastrowid
+
+    def ids_of(self, digest: str) -> list[int]:
+        """The pages of one content, in order. Empty if the library has never seen it."""
+        rows = self._db.execute("SELECT id FROM pictures WHERE digest = ? ORDER BY page", [digest])
+        return [picture_id for (picture_id,) in rows]
+
+    def id_of(self, key: PictureKey) -> int | None:
+        query = "SELECT id FROM pictures WHERE digest = ? AND page = ?"
+        row = self._db.execute(query, key).fetchone()
+        return row[0] if row else None
+
+    def get(self, ids: Iterable[int], where: Sequence[str] = ()) -> list[Picture]:
+        """The pictures that have a file, in the order given.
+
+        Of several copies, `path` is one that meets `where`, and one that is online if any is.
+        """
+        condition, parameters = filters.to_sql(where)
+        rows = self._db.execute(
+            f"""SELECT pictures.id, digest, page, files.size, offline, {FACTS},
+                roots.path, files.path
+            FROM json_each(?) AS wanted CROSS JOIN pictures ON pictures.id = wanted.value
+            JOIN files USING (digest) JOIN roots ON roots.id = root_id
+            ORDER BY wanted.key, NOT ({condition}), offline, roots.path, files.path""",
+            [json.dumps([int(picture_id) for picture_id in ids]), *parameters],
+        )
+        pictures = []
+        for _, group in groupby(rows, lambda row: row[0]):
+            files = list(group)
+            picture_id, digest, page, size, offline, *facts = files[0][:-2]
+            path, *copies = (full_path(*file[-2:]) for file in files)
+            key = PictureKey(digest, page)
+            pictures.append(
+                Picture(picture_id, key, _facts(*facts), path, tuple(copies), size, bool(offline))
+            )
+        return pictures
+
+    def find(self, key: PictureKey) -> Picture | None:
+        picture_id = self.id_of(key)
+        return next(iter(self.get([picture_id])), None) if picture_id else None
+
+    def matching(self, where: Sequence[str] = (), *, first_pages: bool = False) -> Ids:
+        """The ids of searchable pictures that meet the conditions, in the order of indexing."""
+        condition, parameters = filters.to_sql(where)
+        ids = self._ids(
+            f"{WITH_FILES if where else 'pictures'} WHERE NOT hidden AND {condition}"
+            + (" AND page = 0" if first_pages else ""),
+            parameters,
+        )
+        return np.unique(ids)
+
+    def hidden(self) -> Ids:
+        return self._ids("pictures WHERE hidden", [])
+
+    def count(self) -> int:
+        query = "SELECT count(*) - (SELECT count(*) FROM pictures WHERE hidden) FROM pictures"
+        return int(self._db.execute(query).fetchone()[0])
+
+    def thumbnail(self, picture_id: int) -> bytes | None:
+        query = "SELECT jpeg FROM thumbnails WHERE picture_id = ?"
+        row = self._db.execute(query, [picture_id]).fetchone()
+        return row[0] if row else None
+
+    def stored_preview(self, key: PictureKey) -> tuple[Facts, bytes] | None:
+        """The facts and the thumbnail, which remain when every file has gone."""
+        row = self._db.execute(
+            f"""SELECT {FACTS}, jpeg FROM pictures JOIN thumbnails ON picture_id = id
+            WHERE digest = ? AND page = ?""",
+            key,
+        ).fetchone()
+        return (_facts(*row[:-1]), row[-1]) if row else None
+
+    def _ids(self, tables: str, parameters: list[object]) -> Ids:
+        # One string crosses into Python several times as fast as a row for each id.
+        query = f"SELECT group_concat(pictures.id) FROM {tables}"
+        (text,) = self._db.execute(query, parameters).fetchone()
+        return np.fromstring(text or "", np.int64, sep=",")
+
+
+def _facts(width: int, height: int, kind: str, transparent: int, cut: int, pages: int) -> Facts:
+    return Facts(width, height, kind, bool(transparent), bool(cut), pages)

@@ -1,0 +1,101 @@
+"""The database's tables. A released migration never changes; a change is a new migration."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("library")
+
+
+@migrations()
+def create_tables(db: Database) -> None:
+    db.executescript("""
+        -- Paths are bytes, because file names need not be text.
+        CREATE TABLE roots (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE);
+
+        CREATE TABLE files (
+            root_id INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
+            path BLOB NOT NULL,  -- from the root, with forward slashes on every system
+            size INTEGER NOT NULL,
+            modified_ns INTEGER NOT NULL,
+            digest TEXT,
+            problem TEXT,
+            offline INTEGER NOT NULL DEFAULT 0,
+            PRIMARY KEY (root_id, path),
+            CHECK ((digest IS NULL) != (problem IS NULL))
+        ) WITHOUT ROWID;
+        CREATE INDEX files_by_digest ON files (digest);
+        CREATE INDEX offline_files ON files (offline) WHERE offline;
+
+        -- Folders that lead to another drive. When one is empty, its files are offline, not gone.
+        CREATE TABLE mounts (
+            root_id INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
+            path BLOB NOT NULL,
+            PRIMARY KEY (root_id, path)
+        );
+
+        CREATE TABLE unsupported (
+            root_id INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
+            suffix TEXT NOT NULL,
+            count INTEGER NOT NULL,
+            PRIMARY KEY (root_id, suffix)
+        );
+
+        CREATE TABLE pictures (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            digest TEXT NOT NULL,  -- SHA-256 of the whole file
+            page INTEGER NOT NULL,
+            pages INTEGER NOT NULL,
+            width INTEGER NOT NULL,
+            height INTEGER NOT NULL,
+            format TEXT NOT NULL,
+            transparent INTEGER NOT NULL,
+            truncated INTEGER NOT NULL,
+            hidden INTEGER NOT NULL DEFAULT 0,  -- no file has this content now
+            UNIQUE (digest, page)
+        );
+        CREATE INDEX hidden_pictures ON pictures (hidden) WHERE hidden;
+
+        CREATE TRIGGER file_added AFTER INSERT ON files BEGIN
+            UPDATE pictures SET hidden = 0 WHERE digest = new.digest AND hidden;
+        END;
+        CREATE TRIGGER file_edited AFTER UPDATE OF digest ON files BEGIN
+            UPDATE pictures
+            SET hidden = NOT EXISTS (SELECT 1 FROM files WHERE files.digest = pictures.digest)
+            WHERE digest IN (old.digest, new.digest);
+        END;
+        CREATE TRIGGER file_removed AFTER DELETE ON files BEGIN
+            UPDATE pictures SET hidden = 1
+            WHERE digest = old.digest
+            AND NOT EXISTS (SELECT 1 FROM files WHERE digest = old.digest);
+        END;
+
+        CREATE TABLE thumbnails (
+            picture_id INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
+            jpeg BLOB NOT NULL
+        );
+
+        CREATE TABLE spaces (
+            id INTEGER PRIMARY KEY,
+            fingerprint TEXT NOT NULL UNIQUE,
+            source TEXT NOT NULL,
+            dimensions INTEGER NOT NULL,
+            generation TEXT NOT NULL  -- changes when vectors are deleted, which outdates caches
+        );
+
+        CREATE TABLE vectors (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,  -- only rises, so "newer than a cache" is a range
+            space_id INTEGER NOT NULL REFERENCES spaces,
+            picture_id INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,
+            vector BLOB NOT NULL,  -- little-endian float16, unit length
+            UNIQUE (picture_id, space_id)
+        );
+
+        CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);  -- values are JSON
+
+        CREATE TABLE searches (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            request TEXT NOT NULL,  -- JSON, naming pictures by content
+            pinned INTEGER NOT NULL,
+            used_at REAL NOT NULL
+        );
+    """)

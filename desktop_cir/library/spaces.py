@@ -1,0 +1,106 @@
+"""Vector spaces, one for each checkpoint and preprocessing, and the vectors in them."""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from sqlite_utils import Database
+
+from desktop_cir.arrays import Floats, Ids
+from desktop_cir.encoders.model import Model
+from desktop_cir.library.database import Settings, writing
+
+STORED_TYPE = np.dtype("<f2")
+
+
+@dataclass(frozen=True)
+class Space:
+    id: int
+    fingerprint: str
+    source: str
+    dimensions: int
+    generation: str
+
+
+class VectorBlock(NamedTuple):
+    last_vector_id: int
+    picture_ids: Ids
+    vectors: Floats
+
+
+class Spaces:
+    """New pictures are encoded into the `target` space; searches use the `serving` one.
+
+    The two differ only while a library changes its model.
+    """
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._settings = Settings(db)
+
+    def serving(self) -> Space | None:
+        return self._named(self._settings.get("serving_space"))
+
+    def target(self) -> Space | None:
+        return self._named(self._settings.get("target_space"))
+
+    def aim_at(self, model: Model) -> Space:
+        with writing(self._db):
+            self._db.execute(
+                """INSERT INTO spaces (fingerprint, source, dimensions, generation)
+                VALUES (?, ?, ?, ?)
+                ON CONFLICT (fingerprint) DO UPDATE SET source = excluded.source""",
+                [model.fingerprint, model.source, model.dimensions, secrets.token_hex(8)],
+            )
+            self._settings.set("target_space", model.fingerprint)
+            space, serving = self.target(), self.serving()
+            assert space
+            if not serving or not self.count(serving):
+                self.serve(space)
+        return space
+
+    def serve(self, space: Space) -> None:
+        self._settings.set("serving_space", space.fingerprint)
+
+    def add(self, space: Space, picture_id: int, vector: Floats) -> None:
+        self._db.execute(
+            "INSERT INTO vectors (space_id, picture_id, vector) VALUES (?, ?, ?)",
+            [space.id, picture_id, vector.astype(STORED_TYPE).tobytes()],
+        )
+
+    def vector(self, space: Space, picture_id: int) -> Floats | None:
+        query = "SELECT vector FROM vectors WHERE picture_id = ? AND space_id = ?"
+        row = self._db.execute(query, [picture_id, space.id]).fetchone()
+        return np.frombuffer(row[0], STORED_TYPE).astype(np.float32) if row else None
+
+    def count(self, space: Space) -> int:
+        query = "SELECT count(*) FROM vectors WHERE space_id = ?"
+        return int(self._db.execute(query, [space.id]).fetchone()[0])
+
+    def newer_than(
+        self, space: Space, vector_id: int, block_rows: int = 2048
+    ) -> Iterator[VectorBlock]:
+        query = """SELECT id, picture_id, vector FROM vectors
+            WHERE id > ? AND space_id = ? ORDER BY id LIMIT ?"""
+        while rows := self._db.execute(query, [vector_id, space.id, block_rows]).fetchall():
+            ids, picture_ids, blobs = zip(*rows, strict=True)
+            vector_id = ids[-1]
+            vectors = np.frombuffer(b"".join(blobs), STORED_TYPE).reshape(len(rows), -1)
+            yield VectorBlock(vector_id, np.array(picture_ids), vectors.astype(np.float32))
+
+    def unencoded(self, space: Space) -> list[int]:
+        """Searchable pictures that have no vector in this space."""
+        rows = self._db.execute(
+            """SELECT id FROM pictures WHERE NOT hidden AND NOT EXISTS
+            (SELECT 1 FROM vectors WHERE picture_id = pictures.id AND space_id = ?)""",
+            [space.id],
+        )
+        return [picture_id for (picture_id,) in rows]
+
+    def _named(self, fingerprint: str | None) -> Space | None:
+        row = next(
+            self._db.query("SELECT * FROM spaces WHERE fingerprint = ?", [fingerprint]), None
+        )
+        return Space(**row) if row else None

@@ -1,0 +1,38 @@
+"""What a composer makes of the rounds, and what it has to work with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from desktop_cir.arrays import Floats
+from desktop_cir.search.embedder import Embedder
+from desktop_cir.search.reply import Chip
+from desktop_cir.search.request import Round
+
+
+class Query(Protocol):
+    """A picture's score depends on no other candidate, so shortlists and pages agree."""
+
+    @property
+    def probes(self) -> Floats:
+        """Directions whose nearest neighbours, together, hold the best-scoring pictures."""
+
+    @property
+    def chips(self) -> tuple[Chip, ...]: ...
+
+    def scores(self, vectors: Floats) -> Floats: ...
+
+    def meets(self, vectors: Floats) -> Floats:
+        """For each picture and chip, how well the one satisfies the other, from 0 to 1."""
+
+    def is_weak(self, best: Floats) -> bool:
+        """Whether even the best pictures are poor matches."""
+
+
+@dataclass(frozen=True)
+class Context:
+    embedder: Embedder
+    sample: Floats  # vectors from across the library, to tell what is usual in it
+
+
+Composer = Callable[[tuple[Round, ...], Context], Query]

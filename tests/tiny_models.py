@@ -1,0 +1,47 @@
+"""Checkpoints with the real architectures and random weights, small enough to index in a blink.
+
+Similar pictures get similar vectors, but words mean nothing to them.
+"""
+
+import string
+
+import tokenizers
+import torch
+import transformers
+
+TOWER = {
+    "hidden_size": 32,
+    "intermediate_size": 64,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+}
+VISION = {**TOWER, "image_size": 32, "patch_size": 8}
+
+
+def write_tiny_model(folder, family="siglip", seed=0):
+    torch.manual_seed(seed)
+    tokenizer = _letter_tokenizer(starts_with_token=family == "clip")
+    text = {**TOWER, "vocab_size": len(tokenizer), "max_position_embeddings": 64}
+    text |= {"pad_token_id": 0, "eos_token_id": 1, "bos_token_id": 2}
+    if family == "clip":
+        config = transformers.CLIPConfig(text_config=text, vision_config=VISION, projection_dim=24)
+        processor = transformers.CLIPImageProcessorPil(size={"shortest_edge": 32}, crop_size=32)
+    else:
+        config = transformers.SiglipConfig(text_config=text, vision_config=VISION)
+        processor = transformers.SiglipImageProcessorPil(size={"height": 32, "width": 32})
+    for part in (transformers.AutoModel.from_config(config), processor, tokenizer):
+        part.save_pretrained(folder)
+    return folder
+
+
+def _letter_tokenizer(starts_with_token):
+    tokens = ["<pad>", "<end>", "<start>", "<unknown>", *string.printable]
+    vocabulary = {token: number for number, token in enumerate(tokens)}
+    letters = tokenizers.Tokenizer(tokenizers.models.BPE(vocabulary, [], unk_token="<unknown>"))
+    letters.post_processor = tokenizers.processors.TemplateProcessing(
+        single="<start> $A <end>" if starts_with_token else "$A <end>",
+        special_tokens=[("<end>", 1), ("<start>", 2)],
+    )
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=letters, pad_token="<pad>", eos_token="<end>"
+    )
