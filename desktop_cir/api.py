@@ -172,7 +172,7 @@ class Library:
     def load_search(self, listener: Listener = ignore) -> None:
         """Load now what the first search would wait for. Does nothing in an empty library."""
         if self._store.spaces.serving():
-            self._current_engine(listener).load()
+            self._current_engine(listener).load(listener)
 
     def evaluate(
         self,

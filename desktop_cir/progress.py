@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Stage = Literal["wait", "download", "prepare", "scan", "encode", "organise", "evaluate"]
+Stage = Literal["wait", "download", "prepare", "scan", "encode", "organise", "watch", "evaluate"]
 
 
 @dataclass(frozen=True)

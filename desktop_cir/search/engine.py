@@ -32,7 +32,7 @@ class Engine:
         self._index = VectorIndex(store, space)
         self._take_stock()
 
-    def load(self) -> None:
+    def load(self, listener: object) -> None:
         self._embedder.load()
         if len(self._index) >= GRAPH_FROM:
             _ = self._index.graph
