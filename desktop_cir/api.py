@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Concatenate, NoReturn, ParamSpec, Self, TypeVar
 
 from platformdirs import user_data_path
 
@@ -105,13 +105,41 @@ class Library:
 
         `retry` reads the skipped files again although they have not changed.
         """
-        if device != "auto":
-            choose_device(device)  # A wrong wish fails before any work.
-        self.add_folders(folders)
-        if not self.folders():
-            raise CirError("The library has no folders yet. Name a folder of pictures to index.")
-        chosen = self._model(model, listener)
-        return pipeline.update(self._store, chosen, device, listener, retry=retry)
+        self._prepare(folders, device)
+        choose_model = partial(self._model, model, listener)
+        return pipeline.update(self._store, choose_model, device, listener, retry=retry)
+
+    @_with_advice
+    def watch(
+        self,
+        *,
+        model: AnyPath | None = None,
+        device: str = "auto",
+        retry: bool = False,
+        listener: Listener = ignore,
+    ) -> NoReturn:
+        """Index now and whenever the folders change, until the listener raises.
+
+        While idle, it reports the stage "watch" about twice a second and holds no lock.
+        """
+        from desktop_cir.indexing import watching
+
+        def update(report: Listener) -> int:
+            nonlocal model, retry
+            choose_model = partial(self._model, model, report)
+            encoded = pipeline.update(
+                self._store,
+                choose_model,
+                device,
+                report,
+                retry=retry,
+                settle_seconds=watching.QUIET_SECONDS,
+            )
+            model, retry = None, False
+            return encoded
+
+        self._prepare((), device)
+        watching.watch(self._store, update, listener)
 
     @_with_advice
     def needs_model(self) -> bool:
@@ -257,6 +285,13 @@ class Library:
             return key
         self.open_picture(source, at_least=1)  # Only pictures are worth keeping.
         return self._store.references.keep(source)
+
+    def _prepare(self, folders: Iterable[AnyPath], device: str) -> None:
+        if device != "auto":
+            choose_device(device)  # A wrong wish fails before any work.
+        self.add_folders(folders)
+        if not self.folders():
+            raise CirError("The library has no folders yet. Name a folder of pictures to index.")
 
     def _model(self, source: AnyPath | None, listener: Listener) -> Model:
         if source:

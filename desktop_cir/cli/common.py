@@ -84,12 +84,14 @@ def progress_display() -> Iterator[Listener]:
 
 
 def _line_printer() -> Listener:
-    printed = set()
+    printed = None
 
     def show(progress: Progress) -> None:
-        milestone = progress.label, 10 * progress.done // progress.total if progress.total else -1
-        if milestone not in printed:
-            printed.add(milestone)
+        nonlocal printed
+        is_counted = progress.total and progress.stage != "prepare"
+        milestone = progress.label, 10 * progress.done // progress.total if is_counted else -1
+        if milestone != printed:
+            printed = milestone
             click.echo(progress.describe(), err=True)
 
     return show

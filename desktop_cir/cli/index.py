@@ -11,6 +11,7 @@ from desktop_cir.indexing.priority import lower_priority
 @click.argument("folders", nargs=-1, type=common.PATH, metavar="[FOLDER]...")
 @click.option("--model", help="A hub name or a folder of a CLIP or SigLIP model.")
 @click.option("--retry", is_flag=True, help="Read skipped files again, changed or not.")
+@click.option("--watch", is_flag=True, help="Keep up with the folders until Ctrl+C.")
 @common.device_option
 @common.library_option
 @common.json_option
@@ -18,6 +19,7 @@ def index(
     folders: tuple[Path, ...],
     model: str | None,
     retry: bool,
+    watch: bool,
     device: str,
     library: Path | None,
     as_json: bool,
@@ -26,8 +28,13 @@ def index(
 
     Example: desktop-cir index ~/Pictures
     """
+    if watch and as_json:
+        raise click.UsageError("--watch never ends, so it has no JSON to print. Drop one.")
     lower_priority()
     with Library(library) as opened, common.progress_display() as listener:
+        if watch:
+            opened.add_folders(folders)
+            opened.watch(model=model, device=device, retry=retry, listener=listener)
         encoded = opened.index(folders, model=model, device=device, retry=retry, listener=listener)
         status = opened.status()
     if as_json:

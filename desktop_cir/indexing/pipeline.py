@@ -1,6 +1,7 @@
 """Bring a library up to date with its folders."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -38,11 +39,25 @@ class Job:
     is_unsettled: bool = False
 
 
-def update(store: Store, model: Model, device: str, listener: Listener, *, retry: bool) -> int:
-    """Index what changed, and return how many pictures that encoded."""
+def update(
+    store: Store,
+    choose_model: Callable[[], Model],
+    device: str,
+    listener: Listener,
+    *,
+    retry: bool,
+    settle_seconds: float = 0,
+) -> int:
+    """Index what changed, and return how many pictures that encoded.
+
+    Files that change again within `settle_seconds` of being found are left for a later run.
+    """
     with _only_indexer(store, listener):
+        model = choose_model()  # Only now, because the indexer before may have changed it.
         run = _Run(store, model, device, listener)
         changed = scan(store, listener, retry=retry)
+        if changed:
+            time.sleep(settle_seconds)
         lanes = min(CORES, MAX_DECODERS)
         # The decoders close first, which frees any thread that is waiting for one.
         with ThreadPoolExecutor(lanes) as threads, Decoders(lanes, model.preprocessing) as decoders:

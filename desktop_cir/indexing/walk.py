@@ -92,12 +92,12 @@ def _id_of(status: os.stat_result) -> FolderId | None:
     return (status.st_dev, status.st_ino) if status.st_ino else None  # Some shares number nothing.
 
 
-def _suffix(name: str) -> str:
+def suffix_of(name: str) -> str:
     return name[name.rfind(".") :].lower()
 
 
 def _note_unless_folder(listing: Listing, entry: os.DirEntry[str], path: str) -> bool:
-    suffix, name = _suffix(entry.name), os.fsencode(path)
+    suffix, name = suffix_of(entry.name), os.fsencode(path)
     try:
         if entry.is_dir():
             return False
@@ -127,6 +127,6 @@ def _note_icloud_placeholder(listing: Listing, path: str, rules: IgnoreRules) ->
     folder, slash, name = path.rpartition("/")
     if name.startswith(".") and name.endswith(".icloud"):
         original = folder + slash + name[1:].removesuffix(".icloud")
-        if _suffix(original) in READABLE_SUFFIXES and not rules.match(original):
+        if suffix_of(original) in READABLE_SUFFIXES and not rules.match(original):
             listing.unreachable[os.fsencode(original)] = ONLINE_ONLY
             listing.occupied_folders.add(os.fsencode(folder))
