@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import onnx
-import onnxscript.optimizer
 import torch
 import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
@@ -17,7 +16,7 @@ from desktop_cir.encoders import calibration
 from desktop_cir.encoders.checkpoints import Checkpoint
 from desktop_cir.encoders.cpu import Session
 from desktop_cir.encoders.model import IMAGE_TOWER, TEXT_TOWER, TOKEN_TABLE, Model, TokenLayout
-from desktop_cir.encoders.smoothing import smooth
+from desktop_cir.encoders.smoothing import refine_first_layer, smooth
 from desktop_cir.encoders.tokens import SENTENCEPIECE_FILE, TOKENIZERS_FILE, Tokenizer
 from desktop_cir.encoders.towers import ImageTower, TextTower, load_checkpoint, preprocessing_of
 from desktop_cir.errors import CirError
@@ -120,6 +119,8 @@ def _export_tower(
     """Write the tower at the first precision that agrees with the original, and name it."""
     expected = unit(np.concatenate([tower(*inputs).numpy() for inputs in checks]))
     smooth(tower.body.encoder.layers, lambda: [tower(*inputs) for inputs in calibration_inputs])
+    if isinstance(tower, ImageTower):
+        refine_first_layer(tower.body.encoder.layers)
     graph = _graph_of(tower, checks[0])
     for precision in precisions:
         _save(graph, target, precision)
@@ -134,12 +135,11 @@ def _graph_of(tower: ImageTower | TextTower, example: Inputs) -> onnx.ModelProto
     if isinstance(tower, ImageTower):
         transformers.AttentionInterface.register("flat_heads", _attend_with_flat_heads)
         tower.body.config._attn_implementation = "flat_heads"
+        for module in tower.modules():
+            if isinstance(module, torch.nn.MultiheadAttention):
+                _separate_projections(module)
     program = torch.onnx.export(tower.eval(), example, opset_version=23, verbose=False)
     assert program
-    # The pooling head slices its weights out of one matrix; only folded weights get quantised.
-    onnxscript.optimizer.optimize(
-        program.model, input_size_limit=1 << 23, output_size_limit=1 << 23
-    )
     graph: onnx.ModelProto = program.model_proto
     del graph.graph.value_info[:]  # The quantiser transposes weights and trips over stale shapes.
     return graph
@@ -153,6 +153,13 @@ def _attend_with_flat_heads(
     query, key, value = (part.transpose(1, 2).flatten(2) for part in (query, key, value))
     attended = torch.onnx.ops.attention(query, key, value, q_num_heads=heads, kv_num_heads=heads)
     return attended[0], None
+
+
+def _separate_projections(attention: torch.nn.MultiheadAttention) -> None:
+    """SigLIP's pooling head slices three weights out of one, and slices do not get quantised."""
+    for name, weight in zip("qkv", attention.in_proj_weight.chunk(3), strict=True):
+        setattr(attention, f"{name}_proj_weight", torch.nn.Parameter(weight.clone(), False))
+    attention._qkv_same_embed_dim = False
 
 
 def _save(graph: onnx.ModelProto, target: Path, precision: str) -> None:

@@ -25,6 +25,31 @@ class Scale(nn.Module):
         return values * self.factors
 
 
+class TwoPass(nn.Module):
+    """A linear layer that takes what int8 holds of its input, and then what was rounded away."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(linear.weight.T.contiguous(), requires_grad=False)
+        self.bias = linear.bias
+
+    def forward(self, values: Tensor) -> Tensor:
+        # The step of ONNX's DynamicQuantizeLinear, so that the first pass loses nothing more.
+        step = (values.max().clamp(min=1e-6) - values.min().clamp(max=0)) / 255
+        coarse = (values / step).round() * step
+        return coarse @ self.weight + (values - coarse) @ self.weight + self.bias
+
+
+def refine_first_layer(layers: Any) -> None:
+    """Double the precision of a smoothed image tower's first MLP.
+
+    On a plain backdrop most patches are alike, and what little tells them apart there decides the
+    vector. Rounding it costs more than rounding all the other layers together.
+    """
+    mlp = layers[0].mlp
+    mlp.fc1, mlp.fc2[-1] = TwoPass(mlp.fc1), TwoPass(mlp.fc2[-1])
+
+
 def smooth(layers: Any, calibrate: Callable[[], object]) -> None:
     """Rescale encoder layers in place, for the activations that `calibrate` sends through them."""
     ranges = _input_ranges(layers, calibrate)
