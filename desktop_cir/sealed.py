@@ -1,6 +1,7 @@
 """Cache folders that appear whole or not at all, and that show when they have been damaged."""
 
 import json
+import os
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -18,6 +19,10 @@ def building(folder: Path) -> Iterator[Path]:
     draft.mkdir(parents=True)
     try:
         yield draft
+        for file in draft.iterdir():
+            # After a power cut, a file that was not flushed can have its stamp but not its bytes.
+            with file.open("r+b") as stream:
+                os.fsync(stream)
         seal = {file.name: [*_stamp(file), _checksum(file)] for file in draft.iterdir()}
         (draft / SEAL).write_text(json.dumps(seal))
         shutil.rmtree(folder, ignore_errors=True)

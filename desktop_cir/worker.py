@@ -7,7 +7,6 @@ that uses the API would need a guard), survive a killed parent, and cannot be ti
 import contextlib
 import os
 import pickle
-import queue
 import subprocess
 import sys
 import threading
@@ -20,9 +19,17 @@ from desktop_cir.progress import Listener, Progress
 
 T = TypeVar("T")
 
+DIED = "A background process stopped unexpectedly, perhaps for lack of memory. Try again."
+KILL_SIGNAL = 9  # Windows has no signal.SIGKILL, but os.kill ends a process there too.
+TIMER_STEPS = 60
+
 
 class WorkerDiedError(CirError):
     """The child crashed or was killed during a call."""
+
+
+class WorkerKilledError(WorkerDiedError):
+    """The child was killed from outside, which is what a system that is out of memory does."""
 
 
 class WorkerTimeoutError(WorkerDiedError):
@@ -36,7 +43,7 @@ class Worker:
     """
 
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: _Child | None = None
         self._closed = False
         self._starting = threading.Lock()
 
@@ -51,26 +58,26 @@ class Worker:
 
         With a listener, the function also gets `listener=`, which calls ours and waits for it.
         """
-        process = self._running()
-        expired = threading.Event()
+        child = self._running()
+        finished, expired = threading.Event(), threading.Event()
 
-        def expire() -> None:
-            expired.set()
-            process.kill()
+        def kill_after(seconds: float) -> None:
+            # In steps, so that time spent suspended or asleep counts as one step at most.
+            if not any(finished.wait(seconds / TIMER_STEPS) for _ in range(TIMER_STEPS)):
+                expired.set()
+                child.process.kill()
 
-        timer = threading.Timer(timeout, expire) if timeout else None
-        if timer:
-            timer.start()
+        if timeout:
+            threading.Thread(target=kill_after, args=[timeout], daemon=True).start()
         try:
-            succeeded, value = _converse(process, (function, args, listener is not None), listener)
+            succeeded, value = child.converse((function, args, listener is not None), listener)
         except BaseException as error:
-            _reap(process)
+            child.end()
             if isinstance(error, WorkerDiedError) and expired.is_set():
                 raise WorkerTimeoutError(f"It took more than {timeout:g} seconds.") from None
             raise
         finally:
-            if timer:
-                timer.cancel()
+            finished.set()
         if not succeeded:
             raise value
         return cast(T, value)
@@ -78,8 +85,8 @@ class Worker:
     def close(self) -> None:
         with self._starting:
             self._closed = True
-        if self._process:
-            _reap(self._process)
+        if self._child:
+            self._child.end()
 
     def __enter__(self) -> Self:
         return self
@@ -87,58 +94,71 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _running(self) -> subprocess.Popen[bytes]:
+    def _running(self) -> "_Child":
         with self._starting:
             if self._closed:
                 raise WorkerDiedError("The work was stopped.")
-            if self._process and self._process.poll() is None:
-                return self._process
-            if self._process:
-                _reap(self._process)
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,  # Errors travel as exceptions; the rest is chatter.
-                process_group=0,  # Ctrl+C is the parent's to handle.
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-            return self._process
+            if self._child and self._child.process.poll() is None:
+                return self._child
+            if self._child:
+                self._child.end()
+            self._child = _Child()
+            return self._child
 
 
-def _converse(
-    process: subprocess.Popen[bytes], request: object, listener: Listener | None
-) -> tuple[bool, Any]:
-    assert process.stdin
-    assert process.stdout
-    while True:
-        try:
-            _send(process.stdin, request)
-            reply = pickle.load(process.stdout)
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            raise WorkerDiedError(
-                "A background process stopped unexpectedly, perhaps for lack of memory. Try again."
-            ) from None
-        if not isinstance(reply, Progress):
-            return cast(tuple[bool, Any], reply)
-        assert listener
-        listener(reply)
-        request = None  # "Go on."
+class _Child:
+    def __init__(self) -> None:
+        self.process = _start_python("-P", "-c", f"from {__name__} import serve; serve()")
+        # A child that is stuck in C code cannot notice that its parent has gone, not even on a
+        # second thread. So a small process waits for our end of a pipe to close, and kills it.
+        guard = f"import os; os.read(0, 1); os.kill({self.process.pid}, {KILL_SIGNAL})"
+        self._guard = _start_python("-I", "-S", "-c", guard)
+
+    def converse(self, request: object, listener: Listener | None) -> tuple[bool, Any]:
+        assert self.process.stdin
+        assert self.process.stdout
+        while True:
+            try:
+                _send(self.process.stdin, request)
+                reply = pickle.load(self.process.stdout)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    if self.process.wait(1) == -KILL_SIGNAL:
+                        raise WorkerKilledError(DIED) from None
+                raise WorkerDiedError(DIED) from None
+            if not isinstance(reply, Progress):
+                return cast(tuple[bool, Any], reply)
+            assert listener
+            listener(reply)
+            request = None  # "Go on."
+
+    def end(self) -> None:
+        # The guard goes before the child's id is released, which another process may then get.
+        self.process.kill()
+        self._guard.kill()
+        for process in (self._guard, self.process):
+            process.wait()
+            for pipe in (process.stdin, process.stdout):
+                assert pipe
+                with contextlib.suppress(OSError):
+                    pipe.close()
+
+
+def _start_python(*arguments: str) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, *arguments],
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,  # Errors travel as exceptions; the rest is chatter.
+        process_group=0,  # Ctrl+C is the parent's to handle.
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
     pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
-
-
-def _reap(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    process.wait()
-    for pipe in (process.stdin, process.stdout):
-        assert pipe
-        with contextlib.suppress(OSError):
-            pipe.close()
 
 
 def serve() -> None:
@@ -148,24 +168,15 @@ def serve() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     reporting = threading.Lock()
-
-    def receive_until_parent_ends() -> None:
-        try:
-            while True:
-                inbox.put(pickle.load(requests))
-        finally:
-            os._exit(0)
 
     def report(progress: Progress) -> None:
         with reporting:
             _send(replies, progress)
-            inbox.get()
+            pickle.load(requests)
 
-    threading.Thread(target=receive_until_parent_ends, daemon=True).start()
     while True:
-        function, args, listens = inbox.get()
+        function, args, listens = pickle.load(requests)
         try:
             _send(replies, (True, function(*args, **({"listener": report} if listens else {}))))
         except CirError as error:
