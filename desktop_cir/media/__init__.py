@@ -2,18 +2,31 @@
 
 from desktop_cir.media.decoding import Decoded, decode
 from desktop_cir.media.formats import READABLE_SUFFIXES, UNSUPPORTED_SUFFIXES
-from desktop_cir.media.limits import MAX_FILE_BYTES, MAX_PAGES, MAX_PIXELS, UnreadableError
+from desktop_cir.media.limits import (
+    MAX_FILE_BYTES,
+    MAX_PAGES,
+    MAX_PIXELS,
+    NO_MEMORY,
+    InaccessibleError,
+    UnreadableError,
+    check_bytes,
+)
+from desktop_cir.media.reasons import explained
 from desktop_cir.media.thumbnails import THUMBNAIL_SIDE, thumbnail
 
 __all__ = [
     "MAX_FILE_BYTES",
     "MAX_PAGES",
     "MAX_PIXELS",
+    "NO_MEMORY",
     "READABLE_SUFFIXES",
     "THUMBNAIL_SIDE",
     "UNSUPPORTED_SUFFIXES",
     "Decoded",
+    "InaccessibleError",
     "UnreadableError",
+    "check_bytes",
     "decode",
+    "explained",
     "thumbnail",
 ]

@@ -8,9 +8,10 @@ from PIL import Image, ImageFile
 
 from desktop_cir.media.colour import to_srgb
 from desktop_cir.media.formats import identify
-from desktop_cir.media.limits import DAMAGED, MAX_FILE_BYTES, TOO_MANY_PIXELS, UnreadableError
+from desktop_cir.media.limits import UnreadableError, check_bytes
 from desktop_cir.media.orientation import upright, upright_size
 from desktop_cir.media.reader import Raster, Request
+from desktop_cir.media.reasons import explained
 from desktop_cir.media.transparency import flatten
 
 _HEAD_BYTES = 4096
@@ -38,7 +39,7 @@ def decode(path: Path, *, at_least: int | None = None, page: int = 0) -> Decoded
     """
     if page < 0 or (at_least is not None and at_least < 1):
         raise ValueError("page must be at least 0, and at_least at least 1")
-    try:
+    with explained():
         _check_file(path)
         with path.open("rb") as stream:
             request = Request(stream, stream.read(_HEAD_BYTES), path.suffix.lower(), at_least, page)
@@ -47,11 +48,6 @@ def decode(path: Path, *, at_least: int | None = None, page: int = 0) -> Decoded
             if page >= raster.pages:
                 raise UnreadableError(f"There is no page {page + 1} to read.")
             return _finish(raster, request, file_format.name)
-    except (UnreadableError, KeyboardInterrupt, SystemExit):
-        raise
-    # Decoders raise anything at all for a bad file, and a Rust panic is not even an Exception.
-    except BaseException as error:
-        raise UnreadableError(_reason(error)) from error
 
 
 def _check_file(path: Path) -> None:
@@ -60,25 +56,7 @@ def _check_file(path: Path) -> None:
         raise UnreadableError("This is not an ordinary file.")
     if status.st_size == 0:
         raise UnreadableError("The file is empty.")
-    if status.st_size > MAX_FILE_BYTES:
-        raise UnreadableError(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**9} GB.")
-
-
-def _reason(error: BaseException) -> str:
-    match error:
-        case FileNotFoundError():
-            return "The file does not exist."
-        case PermissionError():
-            return "The file is locked, or you have no permission to read it."
-        case OSError(strerror=str(cause)):
-            return f"The file cannot be read: {cause}."
-        case MemoryError():
-            return "There is not enough memory to open the picture."
-        case Image.DecompressionBombError() | Image.DecompressionBombWarning():
-            return TOO_MANY_PIXELS
-        case ImportError():
-            return f"The reader for this format is not installed properly: {error}."
-    return DAMAGED
+    check_bytes(status.st_size)
 
 
 def _finish(raster: Raster, request: Request, format_name: str) -> Decoded:
