@@ -11,14 +11,17 @@ from platformdirs import user_data_path
 
 from desktop_cir import media
 from desktop_cir.arrays import Ids
+from desktop_cir.curation import Curation
 from desktop_cir.encoders import store as models
 from desktop_cir.encoders.device import choose_device
 from desktop_cir.encoders.model import Model
 from desktop_cir.errors import CirError
 from desktop_cir.indexing import pipeline
+from desktop_cir.library import archive, purging, restoring
 from desktop_cir.library.content import PictureKey
-from desktop_cir.library.database import DATABASE_FILE, storage_advice
+from desktop_cir.library.database import storage_advice
 from desktop_cir.library.files import Skipped
+from desktop_cir.library.layout import DATABASE_FILE
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.searches import SavedSearch
 from desktop_cir.library.store import Store
@@ -77,6 +80,8 @@ class Library:
         self.folder = Path(folder or default_library()).expanduser().absolute()
         with storage_advice(self.folder):
             self._store = Store(self.folder)
+        self.tags = Curation(self._store, self._store.tags)
+        self.collections = Curation(self._store, self._store.collections)
         self._engine: Engine | None = None
 
     def close(self) -> None:
@@ -105,9 +110,9 @@ class Library:
 
         `retry` reads the skipped files again although they have not changed.
         """
-        self._prepare(folders, device)
+        self._prepare(folders, device, retry)
         choose_model = partial(self._model, model, listener)
-        return pipeline.update(self._store, choose_model, device, listener, retry=retry)
+        return pipeline.update(self._store, choose_model, device, listener)
 
     @_with_advice
     def watch(
@@ -125,20 +130,14 @@ class Library:
         from desktop_cir.indexing import watching
 
         def update(report: Listener) -> int:
-            nonlocal model, retry
+            nonlocal model
             choose_model = partial(self._model, model, report)
-            encoded = pipeline.update(
-                self._store,
-                choose_model,
-                device,
-                report,
-                retry=retry,
-                settle_seconds=watching.QUIET_SECONDS,
+            model = None  # Later runs follow the library, whose model another process may change.
+            return pipeline.update(
+                self._store, choose_model, device, report, watching.QUIET_SECONDS
             )
-            model, retry = None, False
-            return encoded
 
-        self._prepare((), device)
+        self._prepare((), device, retry)
         watching.watch(self._store, update, listener)
 
     @_with_advice
@@ -189,6 +188,24 @@ class Library:
             folders=self.folders(),
             model=space.source if space else None,
         )
+
+    # Upkeep
+
+    @_with_advice
+    def backup(self, file: AnyPath) -> None:
+        """Write the tags, collections and saved searches to a file that does not exist yet."""
+        archive.write(self._store.db, self.folder, Path(file))
+
+    @_with_advice
+    def restore(self, file: AnyPath) -> restoring.Restored:
+        """Add what a backup has and the library lacks, even before the pictures are indexed."""
+        return restoring.restore(self._store, Path(file))
+
+    @_with_advice
+    def purge(self, listener: Listener = ignore) -> purging.Purged:
+        """Drop the pictures that no file holds any more, and the vectors of earlier models."""
+        self._engine = None
+        return purging.purge(self._store, listener)
 
     # Searching
 
@@ -286,12 +303,13 @@ class Library:
         self.open_picture(source, at_least=1)  # Only pictures are worth keeping.
         return self._store.references.keep(source)
 
-    def _prepare(self, folders: Iterable[AnyPath], device: str) -> None:
+    def _prepare(self, folders: Iterable[AnyPath], device: str, retry: bool) -> None:
         if device != "auto":
             choose_device(device)  # A wrong wish fails before any work.
         self.add_folders(folders)
         if not self.folders():
             raise CirError("The library has no folders yet. Name a folder of pictures to index.")
+        self._store.files.retry(None if retry else media.NO_MEMORY)
 
     def _model(self, source: AnyPath | None, listener: Listener) -> Model:
         if source:

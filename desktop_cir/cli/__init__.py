@@ -5,17 +5,34 @@ import sys
 
 import click
 
+from desktop_cir.cli.backup import backup
+from desktop_cir.cli.curation import collection, tag
 from desktop_cir.cli.evaluate import evaluate
 from desktop_cir.cli.folders import folders
 from desktop_cir.cli.ignore import ignore
 from desktop_cir.cli.index import index
+from desktop_cir.cli.purge import purge
+from desktop_cir.cli.restore import restore
 from desktop_cir.cli.root import cli
 from desktop_cir.cli.search import search
 from desktop_cir.cli.status import status
 from desktop_cir.cli.window import window
 from desktop_cir.errors import CirError
 
-for command in (window, index, status, search, evaluate, folders, ignore):
+for command in (
+    window,
+    index,
+    status,
+    search,
+    evaluate,
+    folders,
+    ignore,
+    collection,
+    tag,
+    backup,
+    restore,
+    purge,
+):
     cli.add_command(command)
 
 

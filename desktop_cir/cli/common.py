@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
@@ -51,6 +51,13 @@ def existing_library(folder: Path | None) -> Library:
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, default=os.fspath))
+
+
+def report(as_json: bool, reply: object, lines: Iterable[object]) -> None:
+    if as_json:
+        print_json(reply)
+    elif text := "\n".join(map(printable, lines)):
+        click.echo(text)
 
 
 def printable(text: object) -> str:

@@ -20,7 +20,4 @@ def ignore(patterns: tuple[str, ...], remove: bool, library: Path | None, as_jso
         others = [pattern for pattern in opened.ignore_patterns() if pattern not in patterns]
         opened.set_ignore_patterns(others if remove else [*others, *patterns])
         current = opened.ignore_patterns()
-    if as_json:
-        common.print_json({"patterns": current})
-    elif current:
-        click.echo("\n".join(map(common.printable, current)))
+    common.report(as_json, {"patterns": current}, current)

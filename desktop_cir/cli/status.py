@@ -20,9 +20,6 @@ def status(library: Path | None, as_json: bool) -> None:
     if is_library(folder):
         with Library(folder) as opened:
             found = opened.status()
-    if as_json:
-        common.print_json({"library": folder.absolute(), **asdict(found)})
-        return
     lines = [
         f"Library   {folder}{'' if is_library(folder) else ' (not created yet)'}",
         f"Model     {found.model or 'none yet'}",
@@ -32,4 +29,4 @@ def status(library: Path | None, as_json: bool) -> None:
         *(f"Not read  {count:,} {suffix}" for suffix, count in found.unsupported.items()),
         *(f"Skipped   {skipped.path}: {skipped.reason}" for skipped in found.skipped),
     ]
-    click.echo("\n".join(map(common.printable, lines)))
+    common.report(as_json, {"library": folder.absolute(), **asdict(found)}, lines)

@@ -3,7 +3,8 @@
 import contextlib
 import io
 import queue
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -12,9 +13,9 @@ from PIL import Image
 from desktop_cir import media
 from desktop_cir.arrays import Pixels
 from desktop_cir.encoders.model import Preprocessing
-from desktop_cir.indexing.pages import Page, read_pages, read_pixels
+from desktop_cir.indexing.pages import Page, read_pages, read_pixels, ready
 from desktop_cir.library.pictures import Picture
-from desktop_cir.worker import Worker, WorkerDiedError, WorkerTimeoutError
+from desktop_cir.worker import Worker, WorkerDiedError, WorkerKilledError, WorkerTimeoutError
 
 MAX_SECONDS_PER_FILE = 60
 
@@ -28,6 +29,7 @@ class Decoders:
         self._preprocessing = preprocessing
         self._workers = [Worker() for _ in range(count)]
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        self._turn = threading.Lock()
         for worker in self._workers:
             self._idle.put(worker)
 
@@ -49,19 +51,41 @@ class Decoders:
             worker.close()
 
     def _call(self, function: Callable[..., T], *args: Any) -> T:
-        worker = self._idle.get()
         try:
+            with self._taking(1) as worker:
+                return worker.call(function, *args, timeout=MAX_SECONDS_PER_FILE)
+        except WorkerTimeoutError:
+            raise _too_slow() from None
+        except WorkerDiedError:
+            pass
+        except media.UnreadableError as error:
+            if str(error) != media.NO_MEMORY:
+                raise
+        return self._call_alone(function, *args)
+
+    def _call_alone(self, function: Callable[..., T], *args: Any) -> T:
+        """A second try, since the memory that other files took may have ended the first."""
+        with self._taking(len(self._workers)) as worker:
+            worker.call(ready)  # If no process can start, that ends the run and blames no file.
             try:
                 return worker.call(function, *args, timeout=MAX_SECONDS_PER_FILE)
             except WorkerTimeoutError:
-                raise
+                raise _too_slow() from None
+            except WorkerKilledError:
+                raise media.UnreadableError(media.NO_MEMORY) from None
             except WorkerDiedError:
-                # Something else may have killed it, and the file would be blamed until it changes.
-                return worker.call(function, *args, timeout=MAX_SECONDS_PER_FILE)
-        except WorkerTimeoutError:
-            reason = f"Reading the file took more than {MAX_SECONDS_PER_FILE} seconds."
-            raise media.UnreadableError(reason) from None
-        except WorkerDiedError:
-            raise media.UnreadableError("The reader crashed on this file.") from None
+                raise media.UnreadableError("The reader crashed on this file.") from None
+
+    @contextlib.contextmanager
+    def _taking(self, count: int) -> Iterator[Worker]:
+        with self._turn:
+            taken = [self._idle.get() for _ in range(count)]
+        try:
+            yield taken[0]
         finally:
-            self._idle.put(worker)
+            for worker in taken:
+                self._idle.put(worker)
+
+
+def _too_slow() -> media.UnreadableError:
+    return media.UnreadableError(f"Reading the file took more than {MAX_SECONDS_PER_FILE} seconds.")

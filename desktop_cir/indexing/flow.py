@@ -17,16 +17,24 @@ MAX_BATCH_ITEMS = 1000
 
 
 def map_ahead(
-    executor: Executor, function: Callable[[In], Out], items: Iterable[In], ahead: int
+    executor: Executor,
+    function: Callable[[In], Out],
+    items: Iterable[In],
+    ahead: int,
+    weight: Callable[[In], int] = lambda _: 1,
 ) -> Iterator[Out]:
     """Like Executor.map, which would submit every item at once and hold every result."""
-    running: deque[Future[Out]] = deque()
+    running: deque[tuple[Future[Out], int]] = deque()
+    load = 0
     for item in items:
-        running.append(executor.submit(function, item))
-        if len(running) > ahead:
-            yield running.popleft().result()
+        running.append((executor.submit(function, item), weight(item)))
+        load += running[-1][1]
+        while load > ahead:
+            future, its_weight = running.popleft()
+            load -= its_weight
+            yield future.result()
     while running:
-        yield running.popleft().result()
+        yield running.popleft()[0].result()
 
 
 def batches(

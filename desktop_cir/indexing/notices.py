@@ -11,7 +11,6 @@ from watchdog import events
 from watchdog.observers import Observer
 
 from desktop_cir.indexing.ignoring import IgnoreRules
-from desktop_cir.indexing.walk import suffix_of
 from desktop_cir.media import READABLE_SUFFIXES, UNSUPPORTED_SUFFIXES
 
 # Opening and closing are left out, so reading a file is no change. So is a folder's own
@@ -41,14 +40,18 @@ class _Handler(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         paths = filter(None, (event.src_path, event.dest_path))
-        if any(self._matters(os.fsdecode(path), event.is_directory) for path in paths):
+        if any(self._matters(event, os.fsdecode(path)) for path in paths):
             self._notices.latest = time.monotonic()
 
-    def _matters(self, path: str, is_folder: bool) -> bool:
+    def _matters(self, event: events.FileSystemEvent, path: str) -> bool:
+        suffix = Path(path).suffix.lower()
+        # A link to a folder, and on Windows a deleted folder, are reported as files.
+        may_be_folder = not suffix and not isinstance(event, events.FileModifiedEvent)
+        is_picture = suffix in READABLE_SUFFIXES or suffix in UNSUPPORTED_SUFFIXES
         relative = path.removeprefix(str(self._folder)).replace(os.sep, "/").strip("/")
-        suffix = suffix_of(relative)
-        is_listed = is_folder or suffix in READABLE_SUFFIXES or suffix in UNSUPPORTED_SUFFIXES
-        return is_listed and not self._rules.cover(relative)
+        return (event.is_directory or may_be_folder or is_picture) and not self._rules.cover(
+            relative
+        )
 
 
 @contextlib.contextmanager

@@ -1,6 +1,5 @@
 """What a decoding process makes of one file."""
 
-import contextlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,19 +17,27 @@ class Page:
     pixels: Pixels
 
 
+def ready() -> None:
+    """Returns in a process that is able to decode."""
+
+
 def read_pages(path: Path, preprocessing: Preprocessing) -> list[Page]:
     pages = [_read_page(path, 0, preprocessing)]
     for number in range(1, pages[0].facts.pages):
-        with contextlib.suppress(media.UnreadableError):  # One bad page does not cost the rest.
+        try:
             pages.append(_read_page(path, number, preprocessing))
+        except media.UnreadableError as error:
+            # One bad page does not cost the rest, but one that may read later must not be lost.
+            if isinstance(error, media.InaccessibleError) or str(error) == media.NO_MEMORY:
+                raise
     return pages
 
 
 def read_pixels(path: Path, key: PictureKey, preprocessing: Preprocessing) -> Pixels:
-    with contextlib.suppress(OSError):
-        if digest_of(path) == key.digest:
-            return _read_page(path, key.page, preprocessing).pixels
-    raise media.UnreadableError("The file has changed.")
+    with media.explained():
+        if digest_of(path) != key.digest:
+            raise media.UnreadableError("The file has changed.")
+    return _read_page(path, key.page, preprocessing).pixels
 
 
 def _read_page(path: Path, number: int, preprocessing: Preprocessing) -> Page:
@@ -38,4 +45,5 @@ def _read_page(path: Path, number: int, preprocessing: Preprocessing) -> Page:
     facts = Facts(
         found.width, found.height, found.format, found.transparent, found.truncated, found.pages
     )
-    return Page(number, facts, media.thumbnail(found.image), preprocessing(found.image))
+    with media.explained():
+        return Page(number, facts, media.thumbnail(found.image), preprocessing(found.image))

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop_cir.indexing.ignoring import IgnoreRules
-from desktop_cir.indexing.walk import Listing, folder_id, walk
+from desktop_cir.indexing.walk import ABSENT, Listing, folder_id, is_online_only, walk
+from desktop_cir.library import edits
+from desktop_cir.library.database import in_short_transactions
 from desktop_cir.library.files import NEVER_READ, Root, Stamp
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, Progress, throttled
@@ -27,10 +29,11 @@ class ChangedFile:
             status = self.path.stat()
         except OSError:
             return True
-        return (status.st_size, status.st_mtime_ns) != self.stamp
+        return Stamp.of(status) != self.stamp or is_online_only(status)
 
 
-def scan(store: Store, listener: Listener, *, retry: bool) -> list[ChangedFile]:
+def scan(store: Store, listener: Listener) -> list[ChangedFile]:
+    _bridge(store)
     rules = IgnoreRules(store.settings.get("ignore", []))
     roots = store.files.roots()
     visited = {identity for root in roots if (identity := folder_id(root.path))}
@@ -42,22 +45,37 @@ def scan(store: Store, listener: Listener, *, retry: bool) -> list[ChangedFile]:
     for root in roots:
         listing = walk(root.path, rules, visited, on_folder)
         seen += len(listing.files)
-        changed += _reconcile(store, root, listing, rules, retry)
+        changed += _reconcile(store, root, listing, rules)
     return changed
 
 
-def _reconcile(
-    store: Store, root: Root, listing: Listing, rules: IgnoreRules, retry: bool
-) -> list[ChangedFile]:
+def _bridge(store: Store) -> None:
+    """Temporary: gives libraries made before tags existed their tables."""
+    if not store.db.table("edits").exists():
+        from sqlite_utils import Database
+
+        from desktop_cir.library.schema import migrations
+
+        fresh = Database(memory=True)
+        migrations.apply(fresh)
+        query = """SELECT sql FROM sqlite_master
+            WHERE sql NOT NULL AND tbl_name IN ('groupings', 'members', 'edits')"""
+        store.db.executescript(";".join(sql for (sql,) in fresh.execute(query)))
+
+
+def _reconcile(store: Store, root: Root, listing: Listing, rules: IgnoreRules) -> list[ChangedFile]:
     known = store.files.known(root)
     # A drive that is not mounted leaves an empty folder, or none. The root may be such a place.
     absent_drives = (store.files.mounts(root) | {b""}) - listing.occupied_folders
     away = absent_drives | listing.broken_links | listing.unreachable.keys()
+    unreachable = dict(listing.unreachable)
+    if unreachable.get(b"") == ABSENT and not all(file.problem for file in known.values()):
+        del unreachable[b""]  # Its offline files say so, and an unplugged drive is no fault.
 
     offline, gone = {}, []
-    for path in known.keys() - listing.files.keys():
+    for path in known.keys() - listing.files.keys() - unreachable.keys():
         is_away = not away.isdisjoint(_with_parents(path))
-        if not is_away or known[path].has_problem or rules.cover(os.fsdecode(path)):
+        if not is_away or known[path].stamp == NEVER_READ or rules.cover(os.fsdecode(path)):
             gone.append(path)
         elif not known[path].offline:
             offline[path] = True
@@ -65,20 +83,19 @@ def _reconcile(
     changed = []
     for path, stamp in listing.files.items():
         before = known.get(path)
-        if not before or before.stamp != stamp or (retry and before.has_problem):
+        if not before or before.stamp != stamp:
             changed.append(ChangedFile(root, path, stamp))
         elif before.offline:
             offline[path] = False
 
-    with store.writing():
-        store.files.forget(root, gone)
-        store.files.set_offline(root, offline)
-        store.files.note_scan(root, listing.mounts | absent_drives, listing.unsupported)
-        for path, reason in listing.unreachable.items():
-            is_indexed = path in known and not known[path].has_problem
-            is_unplugged_root = not path and not os.path.lexists(root.path)
-            if not is_indexed and not is_unplugged_root:
-                store.files.record(root, path, NEVER_READ, problem=reason)
+    edits.note(store, root, (file.relative for file in changed if file.relative in known))
+    store.files.note_scan(root, listing.mounts | absent_drives, listing.unsupported)
+    store.files.forget(root, gone)
+    store.files.set_offline(root, offline)
+    for some in in_short_transactions(unreachable.items()):
+        with store.writing():
+            for path, reason in some:
+                store.files.record_unreachable(root, path, reason)
     return changed
 
 

@@ -15,6 +15,7 @@ from desktop_cir.media import READABLE_SUFFIXES, UNSUPPORTED_SUFFIXES
 WINDOWS_ONLINE_ONLY = 0x1000 | 0x40000 | 0x400000
 MACOS_ONLINE_ONLY = 0x40000000
 ONLINE_ONLY = "The file is only in the cloud. Keep it on this computer to have it indexed."
+ABSENT = "The folder is not there. Connect its drive, or relocate or remove the folder."
 
 FolderId = tuple[int, int]
 
@@ -67,7 +68,9 @@ def walk(
             with os.scandir(root / relative) as found:
                 entries = sorted(found, key=lambda entry: entry.name)
         except OSError as error:
-            listing.unreachable[name] = f"The folder cannot be read: {error.strerror}."
+            is_absent = isinstance(error, FileNotFoundError)
+            reason = ABSENT if is_absent else f"The folder cannot be read: {error.strerror}."
+            listing.unreachable[name] = reason
             continue
         if parent_device not in (None, status.st_dev):
             listing.mounts.add(name)
@@ -92,12 +95,12 @@ def _id_of(status: os.stat_result) -> FolderId | None:
     return (status.st_dev, status.st_ino) if status.st_ino else None  # Some shares number nothing.
 
 
-def suffix_of(name: str) -> str:
+def _suffix(name: str) -> str:
     return name[name.rfind(".") :].lower()
 
 
 def _note_unless_folder(listing: Listing, entry: os.DirEntry[str], path: str) -> bool:
-    suffix, name = suffix_of(entry.name), os.fsencode(path)
+    suffix, name = _suffix(entry.name), os.fsencode(path)
     try:
         if entry.is_dir():
             return False
@@ -108,7 +111,7 @@ def _note_unless_folder(listing: Listing, entry: os.DirEntry[str], path: str) ->
             if is_online_only(status):
                 listing.unreachable[name] = ONLINE_ONLY
             elif stat.S_ISREG(status.st_mode):  # Reading a pipe would never end.
-                listing.files[name] = Stamp(status.st_size, status.st_mtime_ns)
+                listing.files[name] = Stamp.of(status)
         elif entry.is_symlink():
             entry.stat()
     except OSError as error:
@@ -127,6 +130,6 @@ def _note_icloud_placeholder(listing: Listing, path: str, rules: IgnoreRules) ->
     folder, slash, name = path.rpartition("/")
     if name.startswith(".") and name.endswith(".icloud"):
         original = folder + slash + name[1:].removesuffix(".icloud")
-        if suffix_of(original) in READABLE_SUFFIXES and not rules.match(original):
+        if _suffix(original) in READABLE_SUFFIXES and not rules.match(original):
             listing.unreachable[os.fsencode(original)] = ONLINE_ONLY
             listing.occupied_folders.add(os.fsencode(folder))

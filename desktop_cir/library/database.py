@@ -3,18 +3,25 @@
 import errno
 import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import FileLock
 from sqlite_utils import Database
 
 from desktop_cir.errors import CirError
+from desktop_cir.library import archive
+from desktop_cir.library.layout import DATABASE_FILE
 from desktop_cir.library.schema import migrations
 
-DATABASE_FILE = "desktop-cir.db"
+T = TypeVar("T")
+
+# A writer that waits for SQLite's lock only tries now and then, so the lock must be free a while.
+GAP_SECONDS = 0.02
 
 ADVICE = {
     sqlite3.SQLITE_FULL: "The disk that holds {} is full. Free some space and try again.",
@@ -25,6 +32,10 @@ ADVICE = {
     sqlite3.SQLITE_CORRUPT: "The library {} is damaged. Restore a copy, or start a new library.",
     sqlite3.SQLITE_NOTADB: "The library {} is damaged. Restore a copy, or start a new library.",
 }
+
+
+class NewerLibraryError(CirError):
+    """The library has migrations that this release does not know."""
 
 
 @contextmanager
@@ -59,14 +70,24 @@ def connect(folder: Path) -> Database:
 
 
 def _upgrade(db: Database, folder: Path) -> None:
-    known = {migration.name for migration in migrations.pending(Database(memory=True))}
+    if _is_behind(db, folder):
+        with FileLock(folder / "upgrade.lock"):
+            if _is_behind(db, folder):  # Another process may have done it meanwhile.
+                if migrations.applied(db):
+                    archive.write_before("upgrade", db, folder)
+                db.enable_wal()
+                migrations.apply(db)
+
+
+def _is_behind(db: Database, folder: Path) -> bool:
+    with closing(Database(memory=True, execute_plugins=False)) as empty:
+        known = {migration.name for migration in migrations.pending(empty)}
     applied = {migration.name for migration in migrations.applied(db)}
     if applied - known:
-        raise CirError(f"A newer Desktop CIR made the library {folder}. Upgrade to open it.")
-    if applied != known:
-        with FileLock(folder / "upgrade.lock"):
-            db.enable_wal()
-            migrations.apply(db)
+        raise NewerLibraryError(
+            f"A newer Desktop CIR made the library {folder}. Upgrade to open it."
+        )
+    return applied != known
 
 
 @contextmanager
@@ -84,6 +105,15 @@ def writing(db: Database) -> Iterator[None]:
         yield
 
 
+def in_short_transactions(rows: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+    """Cut a long write into parts for one transaction each, with gaps for the user's edits."""
+    remaining = iter(rows)
+    while some := list(islice(remaining, size)):
+        yield some
+        if len(some) == size:
+            time.sleep(GAP_SECONDS)
+
+
 class Settings:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -93,4 +123,5 @@ class Settings:
         return json.loads(row[0]) if row else default
 
     def set(self, name: str, value: object) -> None:
-        self._db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+        if value != self.get(name):  # Any write makes every open window and search look again.
+            self._db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])

@@ -1,15 +1,16 @@
 """Roots, and the files under them that point at pictures."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sqlite_utils import Database
 
 from desktop_cir.errors import CirError
-from desktop_cir.library.database import writing
+from desktop_cir.library.database import in_short_transactions, writing
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,19 @@ class Stamp(NamedTuple):
     size: int
     modified_ns: int
 
+    @classmethod
+    def of(cls, status: os.stat_result) -> Self:
+        # Cameras and archives leave dates such as 1601, which SQLite's integers cannot hold.
+        return cls(status.st_size, max(-(2**63), min(status.st_mtime_ns, 2**63 - 1)))
 
+
+# No file has this stamp, so every scan tries the file again.
 NEVER_READ = Stamp(-1, -1)
 
 
 class KnownFile(NamedTuple):
     stamp: Stamp
-    has_problem: bool
+    problem: str | None
     offline: bool
 
 
@@ -58,13 +65,16 @@ class Files:
     def add_roots(self, folders: Iterable[Path]) -> None:
         known = {root.path for root in self.roots()}
         # A known root may be on a drive that is unplugged, so only new ones have to be there.
-        new = [_existing(folder) for folder in folders if _absolute(folder) not in known]
-        with writing(self._db):
-            for folder in new:
+        new = [_existing(folder) for folder in folders if absolute(folder) not in known]
+        for folder in new:
+            if not any(_is_same_folder(folder, other) for other in known):
                 self._db.execute("INSERT OR IGNORE INTO roots (path) VALUES (?)", [bytes(folder)])
+                known.add(folder)
 
     def remove_root(self, folder: Path) -> None:
-        self._db.execute("DELETE FROM roots WHERE id = ?", [self._root_at(folder).id])
+        root = self._root_at(folder)
+        self.forget(root, self.known(root))
+        self._db.execute("DELETE FROM roots WHERE id = ?", [root.id])
 
     def relocate_root(self, folder: Path, new_folder: Path) -> None:
         root, new_folder = self._root_at(folder), _existing(new_folder)
@@ -76,7 +86,7 @@ class Files:
 
     def known(self, root: Root) -> dict[bytes, KnownFile]:
         rows = self._db.execute(
-            "SELECT path, size, modified_ns, digest IS NULL, offline FROM files WHERE root_id = ?",
+            "SELECT path, size, modified_ns, problem, offline FROM files WHERE root_id = ?",
             [root.id],
         )
         return {row[0]: KnownFile(Stamp(row[1], row[2]), row[3], row[4]) for row in rows}
@@ -100,25 +110,47 @@ class Files:
             [path, *stamp, digest, problem, root.id],
         )
 
+    def record_unreachable(self, root: Root, path: bytes, reason: str) -> None:
+        """An indexed file keeps its picture and goes offline; another is listed with the reason."""
+        self._db.execute(
+            """INSERT INTO files (root_id, path, size, modified_ns, problem)
+            SELECT id, ?, ?, ?, ? FROM roots WHERE id = ?
+            ON CONFLICT (root_id, path) DO UPDATE
+            SET offline = digest NOT NULL, problem = iif(digest IS NULL, excluded.problem, NULL),
+                size = iif(digest IS NULL, excluded.size, size)
+            WHERE iif(digest IS NULL, offline OR problem != excluded.problem, NOT offline)""",
+            [path, *NEVER_READ, reason, root.id],
+        )
+
+    def retry(self, reason: str | None = None) -> None:
+        """Have the next scan try skipped files again: all, or those skipped for one reason."""
+        self._db.execute(
+            """UPDATE files SET size = ?, modified_ns = ?
+            WHERE digest IS NULL AND problem = coalesce(?, problem)""",
+            [*NEVER_READ, reason],
+        )
+
     def forget(self, root: Root, paths: Iterable[bytes]) -> None:
-        with writing(self._db):
-            self._db.conn.executemany(
-                "DELETE FROM files WHERE root_id = ? AND path = ?",
-                ((root.id, path) for path in paths),
-            )
+        self._write_each(
+            "DELETE FROM files WHERE root_id = ? AND path = ?", ((root.id, path) for path in paths)
+        )
 
     def set_offline(self, root: Root, changes: Mapping[bytes, bool]) -> None:
-        with writing(self._db):
-            self._db.conn.executemany(
-                "UPDATE files SET offline = ? WHERE root_id = ? AND path = ?",
-                ((offline, root.id, path) for path, offline in changes.items()),
-            )
+        self._write_each(
+            "UPDATE files SET offline = ? WHERE root_id = ? AND path = ?",
+            ((offline, root.id, path) for path, offline in changes.items()),
+        )
 
     def mounts(self, root: Root) -> set[bytes]:
         rows = self._db.execute("SELECT path FROM mounts WHERE root_id = ?", [root.id])
         return {path for (path,) in rows}
 
     def note_scan(self, root: Root, mounts: set[bytes], unsupported: Mapping[str, int]) -> None:
+        before = self._db.execute(
+            "SELECT suffix, count FROM unsupported WHERE root_id = ?", [root.id]
+        )
+        if dict(before) == unsupported and self.mounts(root) == mounts:
+            return
         with writing(self._db):
             self._db.execute("DELETE FROM mounts WHERE root_id = ?", [root.id])
             self._db.execute("DELETE FROM unsupported WHERE root_id = ?", [root.id])
@@ -133,7 +165,7 @@ class Files:
 
     def digest_at(self, path: Path) -> str | None:
         """What the file held when it was last indexed."""
-        path = path.parent.resolve() / path.name
+        path = absolute(path.parent) / path.name
         for root in self.roots():
             if path.is_relative_to(root.path):
                 relative = os.fsencode(path.relative_to(root.path).as_posix())
@@ -152,7 +184,7 @@ class Files:
     def skipped(self) -> list[Skipped]:
         rows = self._db.execute(
             """SELECT roots.path, files.path, problem FROM files JOIN roots ON roots.id = root_id
-            WHERE digest IS NULL ORDER BY 1, 2"""
+            WHERE digest IS NULL AND NOT offline ORDER BY 1, 2"""
         )
         return [Skipped(full_path(root, path), problem) for root, path, problem in rows]
 
@@ -160,19 +192,39 @@ class Files:
         query = "SELECT suffix, sum(count) FROM unsupported GROUP BY suffix ORDER BY 2 DESC, 1"
         return dict(self._db.execute(query).fetchall())
 
+    def _write_each(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
+        for some in in_short_transactions(rows):
+            with writing(self._db):
+                self._db.conn.executemany(statement, some)
+
     def _root_at(self, folder: Path) -> Root:
-        for root in self.roots():
-            if root.path in (folder, _absolute(folder)):
-                return root
+        roots, wanted = self.roots(), (folder, absolute(folder))
+        exact = [root for root in roots if root.path in wanted]
+        as_typed = [root for root in roots if _composed(root.path) in map(_composed, wanted)]
+        if found := exact or as_typed:
+            return found[0]
         raise CirError(f"{folder} is not one of the library's folders. `status` lists them.")
 
 
-def _absolute(folder: Path) -> Path:
-    return Path(os.path.realpath(folder.expanduser()))
+def absolute(folder: Path) -> Path:
+    # Path's own methods raise on an unknown "~name" and on a loop of links.
+    return Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111
+
+
+def _composed(folder: Path) -> str:
+    return unicodedata.normalize("NFC", str(folder))
+
+
+def _is_same_folder(one: Path, other: Path) -> bool:
+    """Many drives take a name in any case or Unicode form."""
+    try:
+        return _composed(one).casefold() == _composed(other).casefold() and one.samefile(other)
+    except OSError:
+        return False
 
 
 def _existing(folder: Path) -> Path:
-    if not os.path.isdir(_absolute(folder)):  # noqa: PTH112 (Path.is_dir can raise)
+    if not os.path.isdir(absolute(folder)):  # noqa: PTH112 (Path.is_dir can raise)
         cause = "is a file, not a folder" if os.path.isfile(folder) else "does not exist"  # noqa: PTH113
         raise CirError(f"{folder} {cause}. Give a folder of pictures.")
-    return _absolute(folder)
+    return absolute(folder)

@@ -11,7 +11,8 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from desktop_cir.errors import CirError
-from desktop_cir.library.files import full_path
+from desktop_cir.library.files import absolute, full_path
+from desktop_cir.library.groupings import Kind, folded
 
 CONDITION = re.compile(r"\s*([^=!<>]+?)\s*(!=|<=|>=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
 MAX_CONDITIONS = 100
@@ -44,8 +45,18 @@ def _comparable(name: str) -> bytes:
     return os.fsencode(unicodedata.normalize("NFC", name).casefold())
 
 
+def _composed(path: bytes) -> bytes:
+    return path if path.isascii() else os.fsencode(unicodedata.normalize("NFC", os.fsdecode(path)))
+
+
 def _folder(text: str) -> bytes:
-    return os.fsencode(os.path.realpath(Path(text).expanduser()))
+    return _composed(os.fsencode(absolute(Path(text))))
+
+
+def _member_of(kind: Kind) -> Field:
+    members = f"""SELECT digest, page FROM members JOIN groupings ON groupings.id = grouping_id
+        WHERE kind = '{kind}' AND folded = ?"""
+    return Field(f"((pictures.digest, pictures.page) IN ({members})) {{}} 1", folded, f"a {kind}")
 
 
 def _numeric(column: str) -> Field:
@@ -66,6 +77,8 @@ FIELDS = {
     "offline": Field("offline {} ?", lambda text: YES_OR_NO[text.lower()], "yes or no"),
     "name": Field("file_name(files.path) {} ?", _comparable, "a file name"),
     "folder": Field("is_inside(roots.path, files.path, ?) {} 1", _folder, "a folder"),
+    "tag": _member_of("tag"),
+    "collection": _member_of("collection"),
 }
 
 
@@ -74,6 +87,7 @@ def register_functions(db: Database) -> None:
         return _comparable(os.fsdecode(path.rpartition(b"/")[2]))
 
     def is_inside(root: bytes, path: bytes, folder: bytes) -> bool:
+        root, path = _composed(root), _composed(path)
         if os.sep != "/":
             return full_path(root, path).is_relative_to(os.fsdecode(folder))
         return (root.rstrip(b"/") + b"/" + path).startswith(folder.rstrip(b"/") + b"/")

@@ -51,6 +51,11 @@ class Pictures:
         rows = self._db.execute("SELECT id FROM pictures WHERE digest = ? ORDER BY page", [digest])
         return [picture_id for (picture_id,) in rows]
 
+    def pages_of(self, digest: str) -> dict[PictureKey, Facts]:
+        query = f"SELECT page, {FACTS} FROM pictures WHERE digest = ? ORDER BY page"
+        rows = self._db.execute(query, [digest])
+        return {PictureKey(digest, page): _facts(*facts) for page, *facts in rows}
+
     def id_of(self, key: PictureKey) -> int | None:
         query = "SELECT id FROM pictures WHERE digest = ? AND page = ?"
         row = self._db.execute(query, key).fetchone()
@@ -86,14 +91,17 @@ class Pictures:
         return next(iter(self.get([picture_id])), None) if picture_id else None
 
     def matching(self, where: Sequence[str] = (), *, first_pages: bool = False) -> Ids:
-        """The ids of searchable pictures that meet the conditions, in the order of indexing."""
+        """The ids of searchable pictures that meet the conditions, in the order of indexing.
+
+        With `first_pages`, a file is represented by the first of its pages that meets them.
+        """
         condition, parameters = filters.to_sql(where)
-        ids = self._ids(
-            f"{WITH_FILES if where else 'pictures'} WHERE NOT hidden AND {condition}"
-            + (" AND page = 0" if first_pages else ""),
-            parameters,
-        )
-        return np.unique(ids)
+        source = f"{WITH_FILES if where else 'pictures'} WHERE NOT hidden AND {condition}"
+        if first_pages and where:
+            source = f"(SELECT min(pictures.id) AS id FROM {source} GROUP BY digest) AS pictures"
+        elif first_pages:
+            source += " AND page = 0"
+        return np.unique(self._ids(source, parameters))
 
     def hidden(self) -> Ids:
         return self._ids("pictures WHERE hidden", [])

@@ -4,12 +4,15 @@ from sqlite_utils import Database, Migrations
 
 migrations = Migrations("library")
 
+# What the user made, which no indexing brings back. Backups hold these tables.
+USER_TABLES = ("groupings", "members", "searches")
+
 
 @migrations()
 def create_tables(db: Database) -> None:
     db.executescript("""
         -- Paths are bytes, because file names need not be text.
-        CREATE TABLE roots (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE);
+        CREATE TABLE roots (id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL UNIQUE);
 
         CREATE TABLE files (
             root_id INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
@@ -98,4 +101,33 @@ def create_tables(db: Database) -> None:
             pinned INTEGER NOT NULL,
             used_at REAL NOT NULL
         );
+
+        CREATE TABLE groupings (
+            id INTEGER PRIMARY KEY,
+            kind TEXT NOT NULL,  -- 'tag' or 'collection'
+            name TEXT NOT NULL,
+            folded TEXT NOT NULL,  -- the name as it is compared
+            UNIQUE (kind, folded)
+        );
+
+        -- By content and not by picture id, so that a backup can be restored before indexing.
+        CREATE TABLE members (
+            id INTEGER PRIMARY KEY,
+            grouping_id INTEGER NOT NULL REFERENCES groupings ON DELETE CASCADE,
+            position INTEGER NOT NULL,
+            digest TEXT NOT NULL,
+            page INTEGER NOT NULL,
+            UNIQUE (digest, page, grouping_id)
+        );
+        CREATE INDEX members_in_order ON members (grouping_id, position);
+
+        -- Files that have changed, until the user's data has been passed on to their new content.
+        CREATE TABLE edits (
+            root_id INTEGER NOT NULL,
+            path BLOB NOT NULL,
+            old_digest TEXT NOT NULL,
+            old_files INTEGER NOT NULL,  -- how many held that content
+            PRIMARY KEY (root_id, path),
+            FOREIGN KEY (root_id, path) REFERENCES files ON DELETE CASCADE
+        ) WITHOUT ROWID;
     """)

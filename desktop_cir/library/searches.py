@@ -1,12 +1,14 @@
 """Searches that can be resumed: the recent ones, and those that the user has pinned."""
 
 import json
+import re
 import time
 from dataclasses import dataclass
 from typing import Any
 
 from sqlite_utils import Database
 
+from desktop_cir.library.content import PictureKey
 from desktop_cir.library.database import writing
 
 RECENT_KEPT = 50
@@ -51,3 +53,33 @@ class Searches:
 
     def delete(self, search_id: int) -> None:
         self._db.execute("DELETE FROM searches WHERE id = ?", [search_id])
+
+    def adopt(self, search: SavedSearch) -> bool:
+        """Add a search from a backup, unless the library has it."""
+        cursor = self._db.execute(
+            """INSERT INTO searches (name, request, pinned, used_at)
+            SELECT :name, :request, :pinned, :used_at WHERE NOT EXISTS
+            (SELECT 1 FROM searches WHERE name = :name AND request = :request AND pinned >= :pinned)
+            """,
+            {**vars(search), "request": json.dumps(search.request)},
+        )
+        return bool(cursor.rowcount)
+
+    def digests(self) -> set[str]:
+        """The contents that any search names."""
+        rows = self._db.execute("SELECT request FROM searches")
+        return {digest for (text,) in rows for digest in re.findall(r'"sha256": "(\w+)"', text)}
+
+    def replace_picture(self, old: PictureKey, new: PictureKey, *, unless_cropped: bool) -> None:
+        """Crops are in pixels, so they do not carry over to a picture of another size."""
+
+        def replaced(fields: dict[str, Any]) -> dict[str, Any]:
+            is_old = (fields.get("sha256"), fields.get("page")) == (old.digest, old.page + 1)
+            return {"sha256": new.digest, "page": new.page + 1} if is_old else fields
+
+        query = "SELECT id, request FROM searches WHERE instr(request, ?)"
+        for search_id, text in self._db.execute(query, [old.digest]).fetchall():
+            request = json.loads(text, object_hook=replaced)
+            if not (unless_cropped and any("crop" in each for each in request["rounds"])):
+                update = "UPDATE searches SET request = ? WHERE id = ?"
+                self._db.execute(update, [json.dumps(request), search_id])

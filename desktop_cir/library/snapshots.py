@@ -74,15 +74,25 @@ def latest(store: Store, space: Space) -> Snapshot | None:
 def update(store: Store, space: Space, listener: Listener) -> None:
     """Write a new snapshot if the last is missing or far behind. Needs the indexer's lock."""
     old, total = latest(store, space), store.spaces.count(space)
-    if not total or (old and total <= len(old.vectors) * (1 + NEWER_SHARE_TOLERATED)):
+    # First, because the draft of a run that was killed may hold the room that this one needs.
+    _remove_all_but(store, space, old.folder if old else None)
+    is_recent = old and total <= len(old.vectors) * (1 + NEWER_SHARE_TOLERATED)
+    if not total or (old and is_recent and (old.folder / GRAPH).exists()):
         return
     # A new name each time, because Windows cannot replace a file that a search has mapped.
     name = f"{space.fingerprint}-{space.generation}-{total:012}-{secrets.token_hex(4)}"
     graph = (old and old.load_graph(total)) or Graph(space.dimensions, total)
     with sealed.building(store.cache_folder / name) as draft:
         _write(draft, _all_blocks(store, space, old), graph, total, listener)
-    for folder in store.cache_folder.iterdir():
-        if folder.name != name:
+    _remove_all_but(store, space, store.cache_folder / name)
+
+
+def _remove_all_but(store: Store, space: Space, kept: Path | None) -> None:
+    """While the model changes, the snapshots that searches are using stay too."""
+    serving = store.spaces.serving()
+    in_use = folders(store, serving) if serving and serving != space else []
+    for folder in list(store.cache_folder.glob("*")):
+        if folder != kept and folder not in in_use:
             shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -1,5 +1,6 @@
 """Vector spaces, one for each checkpoint and preprocessing, and the vectors in them."""
 
+import json
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -51,7 +52,8 @@ class Spaces:
             self._db.execute(
                 """INSERT INTO spaces (fingerprint, source, dimensions, generation)
                 VALUES (?, ?, ?, ?)
-                ON CONFLICT (fingerprint) DO UPDATE SET source = excluded.source""",
+                ON CONFLICT (fingerprint) DO UPDATE SET source = excluded.source
+                WHERE source != excluded.source""",
                 [model.fingerprint, model.source, model.dimensions, secrets.token_hex(8)],
             )
             self._settings.set("target_space", model.fingerprint)
@@ -98,6 +100,17 @@ class Spaces:
             [space.id],
         )
         return [picture_id for (picture_id,) in rows]
+
+    def drop_unused(self) -> int:
+        """Delete the spaces of earlier models with their vectors, and return how many."""
+        in_use = json.dumps([space.id for space in (self.serving(), self.target()) if space])
+        is_unused = "NOT IN (SELECT value FROM json_each(?))"
+        self._db.execute(f"DELETE FROM vectors WHERE space_id {is_unused}", [in_use])
+        return self._db.execute(f"DELETE FROM spaces WHERE id {is_unused}", [in_use]).rowcount
+
+    def outdate_caches(self) -> None:
+        """Call in the transaction that deletes vectors."""
+        self._db.execute("UPDATE spaces SET generation = ?", [secrets.token_hex(8)])
 
     def _named(self, fingerprint: str | None) -> Space | None:
         row = next(

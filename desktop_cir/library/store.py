@@ -1,18 +1,20 @@
 """One open library folder. A Store belongs to the thread that opened it."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from desktop_cir.library.database import Settings, connect, writing
 from desktop_cir.library.files import Files
+from desktop_cir.library.groupings import Groupings
+from desktop_cir.library.layout import CACHE_FOLDER, REFERENCES_FOLDER
 from desktop_cir.library.pictures import Pictures
 from desktop_cir.library.references import References
 from desktop_cir.library.searches import Searches
 from desktop_cir.library.spaces import Spaces
-
-# Scans skip these names, so a library may lie inside a folder that it, or another, indexes.
-CACHE_FOLDER = "desktop-cir-cache"
-REFERENCES_FOLDER = "desktop-cir-references"
+from desktop_cir.progress import Listener, Progress
 
 
 class Store:
@@ -25,10 +27,26 @@ class Store:
         self.pictures = Pictures(self.db)
         self.spaces = Spaces(self.db)
         self.searches = Searches(self.db)
+        self.tags = Groupings(self.db, "tag")
+        self.collections = Groupings(self.db, "collection")
         self.references = References(folder / REFERENCES_FOLDER)
 
     def writing(self) -> AbstractContextManager[None]:
         return writing(self.db)
+
+    @contextmanager
+    def only_indexer(self, listener: Listener) -> Iterator[None]:
+        """Wait until no other process is changing pictures, vectors or caches."""
+        lock = FileLock(self.folder / "indexer.lock")
+        while not lock.is_locked:
+            try:
+                lock.acquire(timeout=0.25)
+            except Timeout:
+                listener(Progress("wait", "Waiting for another indexer of this library"))
+        try:
+            yield
+        finally:
+            lock.release()
 
     def version(self) -> tuple[int, int]:
         """Changes whenever this connection or another commits."""

@@ -1,0 +1,49 @@
+"""Drop what a library keeps only in case it is wanted again."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from desktop_cir.library import archive, snapshots
+from desktop_cir.library.store import Store
+from desktop_cir.progress import Listener, Progress
+
+UNWANTED = "hidden AND digest NOT IN (SELECT value FROM json_each(?))"
+
+
+@dataclass(frozen=True)
+class Purged:
+    pictures: int
+    models: int  # whose vectors were dropped
+    backup: Path | None  # written if any of the pictures had a tag or was in a collection
+
+
+def purge(store: Store, listener: Listener) -> Purged:
+    """Pictures that saved searches name stay, so that those searches still work."""
+    with store.only_indexer(listener):
+        listener(Progress("organise", "Purging"))
+        with store.writing():
+            named = store.searches.digests()
+            pictures, backup = _drop_pictures(store, json.dumps(sorted(named)))
+            models = store.spaces.drop_unused()
+            if pictures:
+                store.spaces.outdate_caches()
+            store.references.drop_all_but(named)
+        if pictures:
+            shutil.rmtree(store.cache_folder, ignore_errors=True)
+        # Deleted rows stay readable in the file and its log until both are rewritten.
+        store.db.vacuum()
+        store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        if space := store.spaces.serving():
+            snapshots.update(store, space, listener)
+    return Purged(pictures, models, backup)
+
+
+def _drop_pictures(store: Store, named: str) -> tuple[int, Path | None]:
+    members = f"members WHERE digest IN (SELECT digest FROM pictures WHERE {UNWANTED})"
+    backup = None
+    if store.db.execute(f"SELECT 1 FROM {members} LIMIT 1", [named]).fetchall():
+        backup = archive.write_before("purge", store.db, store.folder)
+        store.db.execute(f"DELETE FROM {members}", [named])
+    return store.db.execute(f"DELETE FROM pictures WHERE {UNWANTED}", [named]).rowcount, backup
