@@ -55,6 +55,11 @@ def default_library() -> Path:
     return Path(chosen) if chosen else user_data_path("desktop-cir", appauthor=False) / "library"
 
 
+def library_folder(chosen: AnyPath | None) -> Path:
+    # Path.expanduser raises on an unknown "~name".
+    return Path(os.path.expanduser(chosen or default_library())).absolute()  # noqa: PTH111
+
+
 def is_library(folder: Path) -> bool:
     return os.path.isfile(folder / DATABASE_FILE)  # noqa: PTH113 (Path.is_file can raise)
 
@@ -77,7 +82,7 @@ class Library:
     """
 
     def __init__(self, folder: AnyPath | None = None) -> None:
-        self.folder = Path(folder or default_library()).expanduser().absolute()
+        self.folder = library_folder(folder)
         with storage_advice(self.folder):
             self._store = Store(self.folder)
         self.tags = Curation(self._store, self._store.tags)

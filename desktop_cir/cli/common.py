@@ -10,7 +10,7 @@ from typing import get_args
 
 import click
 
-from desktop_cir.api import Library, default_library, is_library
+from desktop_cir.api import Library, is_library, library_folder
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Listener, Progress
 from desktop_cir.search.request import Candidates
@@ -43,7 +43,7 @@ candidates_option = click.option(
 
 def existing_library(folder: Path | None) -> Library:
     """For verbs that only read, so that a mistyped path does not become an empty library."""
-    folder = (folder or default_library()).expanduser()
+    folder = library_folder(folder)
     if not is_library(folder):
         raise CirError(f"There is no library in {folder}. Run `desktop-cir index FOLDER` first.")
     return Library(folder)

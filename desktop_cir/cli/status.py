@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from desktop_cir.api import Library, Status, default_library, is_library
+from desktop_cir.api import Library, Status, is_library, library_folder
 from desktop_cir.cli import common
 
 
@@ -15,7 +15,7 @@ def status(library: Path | None, as_json: bool) -> None:
 
     Example: desktop-cir status --json
     """
-    folder = (library or default_library()).expanduser()
+    folder = library_folder(library)
     found = Status()
     if is_library(folder):
         with Library(folder) as opened:
@@ -29,4 +29,4 @@ def status(library: Path | None, as_json: bool) -> None:
         *(f"Not read  {count:,} {suffix}" for suffix, count in found.unsupported.items()),
         *(f"Skipped   {skipped.path}: {skipped.reason}" for skipped in found.skipped),
     ]
-    common.report(as_json, {"library": folder.absolute(), **asdict(found)}, lines)
+    common.report(as_json, {"library": folder, **asdict(found)}, lines)
