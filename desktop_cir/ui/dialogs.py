@@ -1,0 +1,178 @@
+"""The few questions that need a window of their own."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from desktop_cir.encoders.checkpoints import DEFAULT_DOWNLOAD_BYTES, DEFAULT_MODEL
+from desktop_cir.media import READABLE_SUFFIXES
+from desktop_cir.ui import desktop
+from desktop_cir.ui.state.messages import Offer
+from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.widgets.buttons import Button
+from desktop_cir.ui.widgets.layouts import STRETCH, Item, column, row
+from desktop_cir.ui.widgets.text import Label, file_size, readable, tooltip
+
+MAX_SKIPPED_LISTED = 5000
+
+
+class Dialog(QDialog):
+    """It opens at once and does not block. `confirm` is its main button."""
+
+    def __init__(
+        self, parent: QWidget, title: str, *body: Item, confirm: Offer | None, width: int = 460
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        buttons = [Button("Cancel" if confirm else "Close", self.reject, look="plain")]
+        if confirm:
+            buttons.append(Button(confirm.text, self.accept, look="primary"))
+            self.accepted.connect(confirm.accept)
+        heading, ending = Label(title, "heading"), row(STRETCH, *buttons)
+        self.setLayout(column(heading, *body, 6, ending, gap=10, margins=(22, 20, 22, 18)))
+        buttons[-1].setDefault(True)
+        self.setMinimumWidth(width)
+        self.resize(width, self.heightForWidth(width))
+        self.open()
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    chosen = QFileDialog.getExistingDirectory(parent.window(), title, str(Path.home()))
+    return Path(chosen) if chosen else None
+
+
+def add_folder(parent: QWidget, library: OpenLibrary) -> None:
+    if folder := choose_folder(parent, "Add a folder of pictures"):
+        library.add_folders([folder])
+
+
+def relocate_folder(parent: QWidget, library: OpenLibrary, folder: Path) -> None:
+    if new_folder := choose_folder(parent, f"Where is “{readable(folder.name)}” now?"):
+        library.relocate_folder(folder, new_folder)
+
+
+def pick_model(parent: QWidget, library: OpenLibrary) -> None:
+    if folder := choose_folder(parent, "Choose the folder that holds the model's config.json"):
+        library.indexer.use_model(str(folder))
+
+
+def choose_pictures(parent: QWidget) -> list[Path]:
+    patterns = " ".join(f"*{suffix}" for suffix in sorted(READABLE_SUFFIXES))
+    chosen, _ = QFileDialog.getOpenFileNames(
+        parent.window(),
+        "Search with a picture",
+        filter=f"Pictures ({patterns});;All files (*)",
+        options=QFileDialog.Option.HideNameFilterDetails,
+    )
+    return [Path(each) for each in chosen]
+
+
+def choose_new_library(parent: QWidget) -> Path | None:
+    suggestion = str(Path.home() / "New library")
+    chosen, _ = QFileDialog.getSaveFileName(parent.window(), "Name the new library", suggestion)
+    return Path(chosen) if chosen else None
+
+
+def name_search(parent: QWidget, name: str, rename: Callable[[str], object]) -> None:
+    field = QLineEdit(name)
+    field.setAccessibleName("Name")
+    field.selectAll()
+    confirm = Offer("Save", lambda: rename(field.text()))
+    Dialog(parent, "Name this search", field, confirm=confirm, width=380)
+
+
+def edit_ignore_patterns(parent: QWidget, library: OpenLibrary) -> None:
+    patterns = QPlainTextEdit("\n".join(library.holdings.now.ignore_patterns))
+    patterns.setAccessibleName("Patterns, one on each line")
+    patterns.setPlaceholderText("*_draft.psd")
+    patterns.setTabChangesFocus(True)
+    about = (
+        "Files and folders that match are left out, also those already indexed. Write one pattern "
+        "on each line: a name such as Exports or *_draft.psd, or a path's end such as 2019/raw."
+    )
+    confirm = Offer(
+        "Apply", lambda: library.set_ignore_patterns(patterns.toPlainText().splitlines())
+    )
+    Dialog(parent, "Ignore patterns", Label(about, "muted", wrap=True), patterns, confirm=confirm)
+
+
+def change_model(parent: QWidget, library: OpenLibrary) -> None:
+    current = library.holdings.now.status.model or DEFAULT_MODEL
+    shown = current if os.path.isabs(current) else current.partition("@")[0]  # noqa: PTH117
+    field = QLineEdit(shown, placeholderText=DEFAULT_MODEL)
+    field.setAccessibleName("Model")
+
+    def browse() -> None:
+        if folder := choose_folder(field, "Choose a model folder"):
+            field.setText(str(folder))
+
+    def confirm() -> None:
+        if (chosen := field.text().strip() or DEFAULT_MODEL) != shown:
+            library.indexer.use_model(chosen)
+
+    about = (
+        "Any CLIP or SigLIP model will do, as a folder or by its name on the Hugging Face hub. "
+        "Every picture is encoded again, and searches use the present model until that is done."
+    )
+    size = (
+        f"A hub name is downloaded once. The default, {DEFAULT_MODEL}, "
+        f"is {file_size(DEFAULT_DOWNLOAD_BYTES)}."
+    )
+    Dialog(
+        parent,
+        "Model",
+        Label(about, "muted", wrap=True),
+        row(field, Button("Folder…", browse, look="plain")),
+        Label(size, "small", wrap=True),
+        confirm=Offer("Use this model", confirm),
+    )
+
+
+def show_skipped(parent: QWidget, library: OpenLibrary) -> None:
+    status = library.holdings.now.status
+    body: list[Item] = []
+    if status.skipped:
+        about = (
+            "These could not be read, and are tried again when they change. "
+            "Double-click one to show it in its folder."
+        )
+        body += [Label(about, "muted", wrap=True), _skipped_table(library)]
+    if len(status.skipped) > MAX_SKIPPED_LISTED:
+        body.append(
+            Label("These are the first few thousand. `desktop-cir status` lists all.", "small")
+        )
+    if status.unsupported:
+        kinds = ", ".join(f"{n:,} {kind[1:].upper()}" for kind, n in status.unsupported.items())
+        body.append(Label(f"Kinds of file that cannot be read: {kinds}.", "muted", wrap=True))
+    retry = Offer("Retry", lambda: library.indexer.restart(retry=True)) if status.skipped else None
+    body = body or [Label("Every file could be read.", "muted", wrap=True)]
+    Dialog(parent, "Skipped files", *body, confirm=retry, width=680 if retry else 460)
+
+
+def _skipped_table(library: OpenLibrary) -> QTreeWidget:
+    skipped = library.holdings.now.status.skipped[:MAX_SKIPPED_LISTED]
+    table = QTreeWidget()
+    table.setObjectName("skipped")
+    table.setAccessibleName("Skipped files")
+    table.setHeaderLabels(["File", "Reason"])
+    table.setRootIsDecorated(False)
+    table.setUniformRowHeights(True)
+    table.setColumnWidth(0, 210)
+    for each in skipped:
+        item = QTreeWidgetItem(table, [readable(each.path.name), readable(each.reason)])
+        item.setToolTip(0, tooltip(each.path))
+        item.setToolTip(1, tooltip(each.reason))
+    table.activated.connect(lambda index: desktop.reveal(library, skipped[index.row()].path))
+    return table

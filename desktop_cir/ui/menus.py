@@ -1,0 +1,108 @@
+"""The menu bar's menus for one workspace."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu, QSlider
+
+from desktop_cir.ui import dialogs
+from desktop_cir.ui.shortcuts import show_shortcuts
+from desktop_cir.ui.widgets.actions import SEPARATOR, action, fill_menu, switch
+from desktop_cir.ui.widgets.text import short_path
+from desktop_cir.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from desktop_cir.ui.window import Window
+
+APPEARANCES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+
+
+def menus(window: "Window", space: Workspace) -> list[QMenu]:
+    """They belong to the workspace, and go with it."""
+    entries: dict[str, Sequence[QAction | QMenu | None]] = {
+        "File": _file(window, space),
+        "Search": _search(space),
+        "Picture": space.picture_actions.menu,
+        "View": _view(window, space),
+    }
+    made = [fill_menu(QMenu(title, space), each) for title, each in entries.items()]
+    keys = action(space, "Keyboard shortcuts", partial(show_shortcuts, space, made), "Ctrl+/", "F1")
+    return [*made, fill_menu(QMenu("Help", space), [keys])]
+
+
+def _file(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
+    library = space.library
+    recent = QMenu("Switch library", space)
+    for folder in window.preferences.recent_libraries():
+        if folder not in (library.folder, window.preferences.sample_library):
+            recent.addAction(
+                action(recent, short_path(folder), partial(window.open_existing, folder))
+            )
+    recent.addSeparator()
+    recent.addAction(action(recent, "Sample library", window.open_sample))
+    quit_action = action(space, "Quit", window.close, "Ctrl+Q")
+    quit_action.setMenuRole(QAction.MenuRole.QuitRole)
+    return [
+        action(space, "Add a folder…", partial(dialogs.add_folder, space, library), "Ctrl+Shift+O"),
+        action(space, "Ignore patterns…", partial(dialogs.edit_ignore_patterns, space, library)),
+        action(space, "Skipped files…", partial(dialogs.show_skipped, space, library)),
+        action(space, "Model…", partial(dialogs.change_model, space, library)),
+        SEPARATOR,
+        action(space, "New library…", window.choose_new_library),
+        action(space, "Open a library…", window.choose_library),
+        recent,
+        SEPARATOR,
+        quit_action,
+    ]
+
+
+def _search(space: Workspace) -> list[QAction | None]:
+    search, saved, actions = space.library.search, space.library.saved, space.search_actions
+
+    def step(by: int) -> None:
+        search.step_to(search.history.position + by)
+
+    def pin() -> None:
+        if current := saved.current:
+            dialogs.name_search(space, current.name, partial(saved.rename, current))
+
+    pin_action = action(space, "Pin this search…", pin, "Ctrl+S")
+    pin_action.setEnabled(False)
+    saved.changed.connect(lambda: pin_action.setEnabled(saved.current is not None))
+    return [
+        actions.new,
+        action(space, "Go to the search field", space.focus_field, "Ctrl+F", "Ctrl+L", "/"),
+        actions.choose_picture,
+        action(space, "Paste a picture", space.paste, "Ctrl+V"),
+        SEPARATOR,
+        actions.undo,
+        actions.redo,
+        action(space, "Previous round", partial(step, -1), "Ctrl+["),
+        action(space, "Next round", partial(step, 1), "Ctrl+]"),
+        SEPARATOR,
+        pin_action,
+    ]
+
+
+def _view(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
+    appearance, group = QMenu("Appearance", space), QActionGroup(space)
+    for name, text in APPEARANCES.items():
+        choose = partial(lambda name, _: window.set_appearance(name), name)
+        appearance.addAction(
+            group.addAction(switch(space, text, name == window.appearance, choose))
+        )
+    zoom, step = space.status.card_size.triggerAction, QSlider.SliderAction
+    return [
+        space.show_sidebar,
+        space.show_inspector,
+        space.show_names,
+        SEPARATOR,
+        action(
+            space, "Larger thumbnails", partial(zoom, step.SliderPageStepAdd), "Ctrl++", "Ctrl+="
+        ),
+        action(space, "Smaller thumbnails", partial(zoom, step.SliderPageStepSub), "Ctrl+-"),
+        SEPARATOR,
+        appearance,
+    ]

@@ -1,0 +1,153 @@
+"""One card of the grid: how it looks, what it says, and where its buttons are."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QImage, QPainter
+
+from desktop_cir.library.pictures import Picture
+from desktop_cir.ui.panes.grid_geometry import CAPTION
+from desktop_cir.ui.widgets import theme
+from desktop_cir.ui.widgets.painting import (
+    CENTRE,
+    draw_icon,
+    draw_image,
+    draw_text,
+    fill,
+    fitted,
+    inset,
+    outline,
+)
+from desktop_cir.ui.widgets.text import counted
+
+Control = Literal["like", "dislike", "reference", "stack"]
+
+RADIUS = 8
+BUTTON = 28
+BADGE = 20
+PADDING = 6
+# A picture fills its card if that keeps this much of it. Otherwise it is shown whole.
+LEAST_KEPT = 0.84
+ICONS: dict[Control, str] = {"like": "thumbs-up", "dislike": "thumbs-down", "reference": "target"}
+HINTS: dict[Control, str] = {
+    "like": "More like this  (L)",
+    "dislike": "Less like this  (D)",
+    "reference": "Use as reference  (R)",
+    "stack": "Open or close this stack of near-duplicates  (S)",
+}
+
+
+@dataclass(frozen=True)
+class Card:
+    box: QRect
+    picture: Picture | None
+    mark: Control | None = None
+    stacked: int = 0  # near-duplicates under it
+    is_stack_open: bool = False
+
+    def describe(self) -> list[str]:
+        if not (picture := self.picture):
+            return []
+        pages = picture.facts.pages
+        notes = (
+            picture.path.name,
+            f"{picture.facts.width:,} × {picture.facts.height:,}",
+            f"Page {picture.key.page + 1} of {pages}" if pages > 1 else "",
+            counted(self.stacked, "near-duplicate") if self.stacked else "",
+            counted(len(picture.copies), "other copy", "other copies") if picture.copies else "",
+            "Offline" if picture.offline else "",
+            f"{self.mark}d".capitalize() if self.mark else "",
+        )
+        return list(filter(None, notes))
+
+    def control_at(self, point: QPoint) -> Control | None:
+        if self.stacked and self._badges()[0][0].contains(point):
+            return "stack"
+        return next((name for name, box in self._buttons().items() if box.contains(point)), None)
+
+    def paint(
+        self,
+        painter: QPainter,
+        image: QImage | None,
+        *,
+        ring: str | None,
+        hovered: QPoint | None,
+        caption: bool,
+    ) -> None:
+        fill(painter, self.box, "tile", RADIUS)
+        if image and self.picture:
+            self._paint_picture(painter, image, self.picture)
+        outline(painter, self.box, "hairline", RADIUS)
+        if ring:
+            outline(painter, inset(self.box, -4), ring, RADIUS + 4, 2.5)
+        self._paint_badges(painter)
+        self._paint_buttons(painter, hovered)
+        if caption and self.picture:
+            line = QRect(self.box.left(), self.box.bottom() + 6, self.box.width(), CAPTION - 6)
+            name, middle = self.picture.path.name, Qt.TextElideMode.ElideMiddle
+            draw_text(painter, line, name, "muted", theme.font(12), CENTRE, middle)
+
+    def _paint_picture(self, painter: QPainter, image: QImage, picture: Picture) -> None:
+        whole, facts = fitted(image.size(), self.box), picture.facts
+        kept = whole.width() * whole.height() / (self.box.width() * self.box.height())
+        painter.setOpacity(0.25 if self.mark == "dislike" else 1)
+        if max(facts.width, facts.height) < 64 and facts.format != "svg":  # An icon stays small.
+            shown = inset(self.box, (min(self.box.width(), self.box.height()) - 64) / 2)
+            draw_image(painter, fitted(image.size(), shown), image, 0)
+        elif kept >= (0.98 if facts.transparent else LEAST_KEPT):
+            draw_image(painter, self.box, image, RADIUS)
+        else:
+            margin = min(whole.x() - self.box.x() + whole.y() - self.box.y(), RADIUS)
+            draw_image(painter, whole, image, RADIUS - margin)
+        painter.setOpacity(1)
+
+    def _paint_badges(self, painter: QPainter) -> None:
+        for box, icon, text in self._badges():
+            is_lit = icon == "stack" and self.is_stack_open
+            fill(painter, box, "accent" if is_lit else "scrim", 6)
+            draw_icon(painter, QRect(box.x() + 1, box.y(), BADGE, BADGE), icon, "on_accent", 13)
+            draw_text(painter, box.adjusted(BADGE, 0, 0, 0), text, "on_accent", _badge_font())
+
+    def _paint_buttons(self, painter: QPainter, hovered: QPoint | None) -> None:
+        buttons = self._buttons()
+        if hovered and self.picture:
+            fill(painter, inset(buttons["like"].united(buttons["reference"]), -2), "scrim", 9)
+        for name, box in buttons.items():
+            if name == self.mark:
+                fill(painter, box, "accent" if name == "like" or hovered else "scrim", 7)
+                draw_icon(painter, box, f"{ICONS[name]}-fill", "on_accent")
+            elif hovered and self.picture:
+                if box.contains(hovered):
+                    fill(painter, box, "scrim_hover", 7)
+                draw_icon(painter, QRectF(box), ICONS[name], "on_accent")
+
+    def _buttons(self) -> dict[Control, QRect]:
+        side = min(BUTTON, (self.box.width() - 8) // len(ICONS))
+        left = self.box.left() + min(PADDING + 2, (self.box.width() - side * len(ICONS)) // 2)
+        top = self.box.bottom() - side - PADDING - 1
+        return {name: QRect(left + at * side, top, side, side) for at, name in enumerate(ICONS)}
+
+    def _badges(self) -> list[tuple[QRect, str, str]]:
+        if not (picture := self.picture):
+            return []
+        pages = picture.facts.pages
+        possible = (
+            (self.stacked, "stack", str(self.stacked + 1)),
+            (pages > 1, "file-text", f"{picture.key.page + 1}/{pages}"),
+            (picture.copies, "copy", str(len(picture.copies) + 1)),
+            (picture.offline, "cloud-slash", ""),
+        )
+        badges: list[tuple[QRect, str, str]] = []
+        x, y = self.box.left() + PADDING, self.box.top() + PADDING
+        for icon, text in (each[1:] for each in possible if each[0]):
+            width = BADGE + (QFontMetrics(_badge_font()).horizontalAdvance(text) + 6 if text else 2)
+            if badges and x + width > self.box.right() - PADDING:
+                x, y = self.box.left() + PADDING, y + BADGE + 4
+            badges.append((QRect(x, y, width, BADGE), icon, text))
+            x += width + 4
+        return badges
+
+
+def _badge_font() -> QFont:
+    return theme.font(11, QFont.Weight.DemiBold)

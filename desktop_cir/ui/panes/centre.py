@@ -1,0 +1,163 @@
+"""The middle of the window: the grid, or whatever explains why there is none."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QStackedWidget
+
+from desktop_cir.encoders.checkpoints import DEFAULT_DOWNLOAD_BYTES, is_default
+from desktop_cir.ui import dialogs
+from desktop_cir.ui.panes.grid import Grid
+from desktop_cir.ui.panes.header import Header, SearchActions
+from desktop_cir.ui.panes.tray import Tray
+from desktop_cir.ui.state.messages import Message, Offer
+from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.widgets.layouts import column, panel
+from desktop_cir.ui.widgets.notice import Notice
+from desktop_cir.ui.widgets.placard import APP_ICON, Placard, Wording
+from desktop_cir.ui.widgets.text import file_size
+
+WEAK = "Nothing in the library fits this well. These are the nearest pictures."
+
+
+class Centre(QFrame):
+    def __init__(
+        self, library: OpenLibrary, actions: SearchActions, try_sample: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self._library = library
+        self.header, self.grid, self.tray = Header(library, actions), Grid(library), Tray(library)
+        self.placard, self.notice = Placard(), Notice("warning")
+        self._notice_row = panel(column(self.notice, margins=(20, 2, 20, 6)))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.grid)
+        self._pages.addWidget(self.placard)
+        self.setObjectName("centre")
+        self.setMinimumWidth(480)
+        layout = column(self.header, self._notice_row, self._pages, self.tray, gap=0)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+        # Made once, so that buttons are not rebuilt under the pointer with each progress report.
+        self._add = Offer("Choose a folder…", lambda: dialogs.add_folder(self, library))
+        self._sample = Offer("Try the sample", try_sample)
+        self._retry = Offer("Retry", library.start_indexing)
+        self._model_folder = Offer(
+            "Choose a model folder…", lambda: dialogs.pick_model(self, library)
+        )
+        self._search_again = Offer("Retry", library.listing.refresh)
+        self._reread = Offer("Retry", library.holdings.refresh)
+        self._everywhere = Offer("Show all folders", lambda: library.search.set_scope(()))
+        self._undo = Offer("Undo", library.search.undo)
+        for source in (library.holdings, library.indexer, library.listing, library.search):
+            source.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        library = self._library
+        wording = self._before_any_picture() or self._without_results()
+        self.header.setVisible(library.holdings.now.status.pictures > 0 or library.search.has_query)
+        if wording:
+            self.placard.show_wording(wording)
+        self._pages.setCurrentWidget(self.placard if wording else self.grid)
+        message = self._caveat() if library.holdings.now.status.pictures else None
+        self.notice.show_message(message)
+        self._notice_row.setVisible(message is not None)
+
+    def _before_any_picture(self) -> Wording | None:
+        holdings, indexer = self._library.holdings, self._library.indexer
+        if not holdings.is_read or holdings.now.status.pictures:
+            return None
+        if holdings.problem:
+            return Wording(
+                "warning", "The library cannot be opened", str(holdings.problem), (self._reread,)
+            )
+        if indexer.problem:
+            title = "The model is not ready" if holdings.now.needs_model else "Indexing stopped"
+            return Wording(
+                "warning", title, str(indexer.problem), (self._retry, self._model_folder)
+            )
+        if indexer.awaits_download:
+            offers = (self._download(), self._model_folder)
+            text = (
+                "It is what understands your pictures and your words. "
+                "After this one download, nothing goes online."
+            )
+            return Wording("download-simple", "Download the model", text, offers)
+        if indexer.progress and indexer.is_working:
+            is_model = indexer.progress.stage in ("download", "prepare")
+            title = "Getting the model ready" if is_model else "Reading your pictures"
+            note = (
+                "This happens only once."
+                if is_model
+                else "You can search as soon as the first ones appear."
+            )
+            text = "Paused" if indexer.is_paused else indexer.progress.describe()
+            return Wording(
+                "download-simple" if is_model else "image", title, text, (), note, indexer.progress
+            )
+        if holdings.now.status.folders:
+            text = "The folders hold none that can be read. Any that arrive will appear here."
+            return Wording("folder-open", "No pictures yet", text, (self._add,))
+        size = file_size(DEFAULT_DOWNLOAD_BYTES)
+        download = f" The model is one download of {size}." if holdings.now.needs_model else ""
+        return Wording(
+            APP_ICON,
+            "Find the picture you have in mind",
+            "Show one that is close, and say what should differ. "
+            "Begin with a folder of pictures: choose one, or drop it here.",
+            (self._add, self._sample),
+            f"Your pictures stay on this computer, and are never changed.{download}",
+        )
+
+    def _without_results(self) -> Wording | None:
+        library, listing = self._library, self._library.listing
+        if len(library.sheet) or listing.is_replacing:
+            return None
+        if listing.problem:
+            offers = (self._search_again, self._undo)[: 1 + library.search.history.can_undo]
+            return Wording("warning", "That search did not work", str(listing.problem), offers)
+        if listing.is_search and library.holdings.now.needs_model:
+            return Wording(
+                "download-simple",
+                "Searching needs the model",
+                "This search will run when it is ready.",
+            )
+        if library.search.where:
+            return Wording(
+                "folder-open",
+                "No pictures here",
+                "This folder has none to show.",
+                (self._everywhere,),
+            )
+        if listing.is_search:
+            return Wording(
+                "magnifying-glass",
+                "Nothing else to show",
+                "The search already names every picture in the library.",
+            )
+        return None
+
+    def _caveat(self) -> Message | None:
+        """The most pressing thing to know about the pictures that are shown."""
+        library, indexer, listing = self._library, self._library.indexer, self._library.listing
+        if library.holdings.problem:
+            return Message(str(library.holdings.problem), (self._reread,), is_problem=True)
+        if indexer.problem:
+            offers = (self._retry, self._model_folder)[: 1 + library.holdings.now.needs_model]
+            return Message(str(indexer.problem), offers, is_problem=True)
+        if indexer.awaits_download:
+            text = "Searching needs the model, which is not on this computer yet."
+            return Message(text, (self._download(), self._model_folder), is_problem=True)
+        if listing.problem and len(library.sheet):
+            return Message(str(listing.problem), (self._search_again,), is_problem=True)
+        if listing.reply.weak and len(library.sheet):
+            return Message(
+                WEAK, (self._everywhere,) if library.search.where else (), is_problem=True
+            )
+        return None
+
+    def _download(self) -> Offer:
+        model = self._library.holdings.now.status.model
+        is_known = model is None or is_default(model)
+        text = f"Download {file_size(DEFAULT_DOWNLOAD_BYTES)}" if is_known else "Install the model"
+        return Offer(text, self._library.indexer.download_model)

@@ -1,0 +1,182 @@
+"""The intent as chips, so that a misreading costs one click."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QFont,
+    QFontMetrics,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QLineEdit, QPushButton, QToolTip, QWidget
+
+from desktop_cir.search.reply import Chip
+from desktop_cir.search.request import MAX_CHARACTERS, ChipEdit, Round
+from desktop_cir.ui.panes.thumb import REMOVE_KEYS
+from desktop_cir.ui.state.messages import Offer
+from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.widgets import theme
+from desktop_cir.ui.widgets.actions import pop_up
+from desktop_cir.ui.widgets.layouts import Flow, refill
+from desktop_cir.ui.widgets.painting import draw_icon, draw_text, fill, inset, outline, painting
+from desktop_cir.ui.widgets.text import readable, tooltip
+
+Part = Literal["flip", "rewrite", "remove"]
+
+HEIGHT = 26
+MAX_TEXT_WIDTH = 240
+# For each role: its name, icon, ink and ground.
+LOOKS = {
+    "seen": ("Seen in the picture", "eye", "muted", "tile"),
+    "wanted": ("Wanted", "plus-bold", "accent_text", "accent_soft"),
+    "unwanted": ("Unwanted", "minus-bold", "unwanted", "unwanted_soft"),
+}
+
+
+class ChipButton(QPushButton):
+    """Its sign flips it, its words edit it, and its cross removes it."""
+
+    def __init__(self, chip: Chip, edit: Callable[[ChipEdit], object]) -> None:
+        super().__init__()
+        self.chip, self._edit = chip, edit
+        self._font = theme.font(13, QFont.Weight.Medium)
+        self._editor: _Editor | None = None
+        flip = "Want this" if chip.role == "unwanted" else "Avoid this"
+        self._offers: dict[Part, Offer] = {
+            "flip": Offer(flip, lambda: edit(ChipEdit(chip.text, "flip"))),
+            "rewrite": Offer("Edit", self._open_editor),
+            "remove": Offer("Remove", lambda: edit(ChipEdit(chip.text, "remove"))),
+        }
+        self.setAccessibleName(f"{LOOKS[chip.role][0]}: {readable(chip.text)}")
+        self.setAccessibleDescription("Space flips it, Enter edits it and Delete removes it.")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setMouseTracking(True)
+        self.clicked.connect(lambda: self._offers["flip"].accept())
+
+    def parts(self) -> dict[Part, QRect]:
+        return {
+            "flip": QRect(1, 0, HEIGHT, HEIGHT),
+            "rewrite": QRect(HEIGHT, 0, self.width() - 2 * HEIGHT + 2, HEIGHT),
+            "remove": QRect(self.width() - HEIGHT, 0, HEIGHT, HEIGHT),
+        }
+
+    def sizeHint(self) -> QSize:
+        text = QFontMetrics(self._font).horizontalAdvance(readable(self.chip.text))
+        width = min(text, MAX_TEXT_WIDTH) + 2 * HEIGHT - 1
+        return QSize(max(width, 180) if self._editor else width, HEIGHT)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        if self._editor:
+            return
+        _name, icon, ink, ground = LOOKS[self.chip.role]
+        parts, hot = self.parts(), self._part_at(self.mapFromGlobal(self.cursor().pos()).x())
+        with painting(self) as painter:
+            fill(painter, self.rect(), ground, HEIGHT / 2)
+            if self.underMouse() and hot != "rewrite":
+                fill(painter, inset(parts[hot], 3), "pressed", HEIGHT / 2 - 3)
+            draw_icon(painter, parts["flip"], icon, ink, 14 if icon == "eye" else 12)
+            words = "text" if self.chip.role == "seen" else ink
+            draw_text(painter, parts["rewrite"], self.chip.text, words, self._font)
+            if self.hasFocus():
+                outline(painter, self.rect(), "accent", HEIGHT / 2, 2)
+            painter.setOpacity(1 if self.underMouse() else 0.55)
+            draw_icon(painter, parts["remove"], "x-bold", ink, 10)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            hint = f"Click to {self._offers[self._part_at(event.pos().x())].text.lower()}"
+            QToolTip.showText(event.globalPos(), tooltip(self.accessibleName(), hint), self)
+            return True
+        return super().event(event)
+
+    def mouseMoveEvent(self, _: QMouseEvent) -> None:
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._offers[self._part_at(event.position().x())].accept()
+
+    def contextMenuEvent(self, _: QContextMenuEvent) -> None:
+        pop_up(self, self.mapToGlobal(self.rect().bottomLeft()), self._offers.values())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in REMOVE_KEYS:
+            self._offers["remove"].accept()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+            self._open_editor()
+        else:
+            super().keyPressEvent(event)
+
+    def _part_at(self, x: float) -> Part:
+        return "flip" if x < HEIGHT else "remove" if x > self.width() - HEIGHT + 2 else "rewrite"
+
+    def _open_editor(self) -> None:
+        self._editor = _Editor(self, self._close_editor)
+        self._editor.resize(self.sizeHint())
+        self._editor.show()
+        self._editor.setFocus()
+        self.updateGeometry()
+
+    def _close_editor(self, text: str) -> None:
+        editor, self._editor = self._editor, None
+        if not editor:
+            return
+        if editor.hasFocus():
+            self.setFocus()
+        editor.hide()
+        editor.deleteLater()
+        self.updateGeometry()
+        if text != self.chip.text:
+            self._edit(ChipEdit(self.chip.text, "rewrite" if text else "remove", text))
+
+
+class _Editor(QLineEdit):
+    def __init__(self, button: ChipButton, finished: Callable[[str], None]) -> None:
+        super().__init__(button.chip.text, button)
+        self._original, self._finished = button.chip.text, finished
+        self.setObjectName("chipEditor")
+        self.setAccessibleName("The chip's words")
+        self.setMaxLength(MAX_CHARACTERS)
+        self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._finished(self.text().strip())
+        elif event.key() == Qt.Key.Key_Escape:
+            self._finished(self._original)
+        else:
+            super().keyPressEvent(event)
+            event.accept()  # Or the chip would take an idle Backspace as its removal.
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._finished(self._original)
+
+
+class Chips(QWidget):
+    def __init__(self, library: OpenLibrary) -> None:
+        super().__init__()
+        self._library = library
+        self._flow = Flow(gap=6)
+        self.buttons: list[ChipButton] = []
+        self.setLayout(self._flow)
+        self.setAccessibleName("What the search looks for")
+        library.listing.changed.connect(self._show_chips)
+
+    def _show_chips(self) -> None:
+        chips = self._library.listing.reply.chips
+        if chips != tuple(button.chip for button in self.buttons):
+            self.buttons = [ChipButton(chip, self._edit) for chip in chips]
+            refill(self._flow, self.buttons)
+            self.updateGeometry()
+
+    def _edit(self, edit: ChipEdit) -> None:
+        self._library.search.add(Round(edits=(edit,)))

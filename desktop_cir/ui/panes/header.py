@@ -1,0 +1,135 @@
+"""Everything above the grid: the reference, the field, the chips and the trail."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSlider, QWidget
+
+from desktop_cir.search.marks import Shown
+from desktop_cir.search.request import Round
+from desktop_cir.ui.panes.chips import HEIGHT as CHIP_HEIGHT
+from desktop_cir.ui.panes.chips import Chips
+from desktop_cir.ui.panes.field import HEIGHT as FIELD_HEIGHT
+from desktop_cir.ui.panes.field import Field
+from desktop_cir.ui.panes.thumb import Thumb, as_key
+from desktop_cir.ui.panes.trail import HEIGHT as TRAIL_HEIGHT
+from desktop_cir.ui.panes.trail import Trail
+from desktop_cir.ui.state.holdings import folder_of
+from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.widgets.buttons import Button
+from desktop_cir.ui.widgets.layouts import STRETCH, column, panel, refill, row
+from desktop_cir.ui.widgets.text import Label, Line, counted
+
+REFERENCE_SIDE = FIELD_HEIGHT + 8 + CHIP_HEIGHT
+EXAMPLE_SIDE = (REFERENCE_SIDE - 4) // 2
+CLOSENESS_STEPS = 20
+
+
+class SearchActions(NamedTuple):
+    new: QAction
+    undo: QAction
+    redo: QAction
+    choose_picture: QAction
+
+
+class Header(QWidget):
+    reference_wanted = Signal()
+
+    def __init__(self, library: OpenLibrary, actions: SearchActions) -> None:
+        super().__init__()
+        self._library, self._search = library, library.search
+        self._references: tuple[Shown, ...] = ()
+        self._thumbs = row(gap=4)
+        self._pictures = panel(self._thumbs)
+        self.field = Field(library, actions.choose_picture)
+        self.chips, self.trail = Chips(library), Trail(library.search)
+        self.closeness = self._closeness_slider()
+        self._closeness_row = panel(
+            row(Label("Explore", "small"), self.closeness, Label("Close to this picture", "small"))
+        )
+        self._title, self._count = Line(look="heading"), Label(look="muted")
+        self._title_row = panel(row(self._title, self._count, STRETCH, margins=(2, 0, 0, 0)))
+        self._title_row.setFixedHeight(TRAIL_HEIGHT)
+        self._scope = Button("", self._leave_folder, icon="x-circle", look="link", height=26)
+        self._scope.setToolTip("Search the whole library instead")
+        self.update_results = Button(
+            "Update", library.listing.refresh, icon="arrows-clockwise", look="link", height=26
+        )
+        self.update_results.setToolTip("Search again, with the pictures that have arrived since")
+
+        buttons = row(
+            Button.for_action(actions.undo, "arrow-u-up-left"),
+            Button.for_action(actions.redo, "arrow-u-up-right"),
+            Button.for_action(actions.new, "note-pencil"),
+            gap=2,
+        )
+        top = row(self._pictures, column(row(self.field, buttons), self.chips, STRETCH), gap=12)
+        top.setAlignment(self._pictures, Qt.AlignmentFlag.AlignTop)
+        top.setStretch(1, 1)
+        links = row(self.update_results, self._scope, gap=0)
+        bottom = row(self._title_row, self.trail, links, self._closeness_row, gap=12)
+        bottom.setStretch(0, 1)
+        bottom.setStretch(1, 1)
+        self.setLayout(column(top, bottom, gap=10, margins=(20, 14, 20, 6)))
+        for signal in (self._search.changed, library.listing.changed):
+            signal.connect(self._follow)
+        self._follow()
+
+    def _closeness_slider(self) -> QSlider:
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setObjectName("closeness")
+        slider.setAccessibleName("From exploring to staying close to the picture")
+        slider.setRange(0, CLOSENESS_STEPS)
+        slider.setPageStep(CLOSENESS_STEPS // 4)
+        slider.setFixedWidth(96)
+        slider.setTracking(False)  # One drag is one step to undo.
+        slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        slider.valueChanged.connect(self._set_closeness)
+        return slider
+
+    def _set_closeness(self, steps: int) -> None:
+        if steps != round(self._search.marks.closeness * CLOSENESS_STEPS):
+            self._search.add(Round(closeness=steps / CLOSENESS_STEPS))
+
+    def _leave_folder(self) -> None:
+        self._search.set_scope(())
+
+    def _follow(self) -> None:
+        search, folder = self._search, folder_of(self._search.where)
+        has_rounds = bool(search.history.trail)
+        self._show_references(search.marks.references)
+        self.chips.setVisible(bool(self.chips.buttons))
+        self.trail.setVisible(has_rounds)
+        self._title_row.setVisible(not has_rounds)
+        self._title.setText(folder.name if folder else "All pictures")
+        is_counted = not self._library.listing.is_search and len(self._library.sheet)
+        self._count.setText(counted(len(self._library.sheet), "picture") if is_counted else "")
+        self._scope.setVisible(has_rounds and folder is not None)
+        self._scope.relabel(f"In {folder.name[:24]}" if folder else "", "x-circle")
+        self.update_results.setVisible(self._library.listing.is_outdated)
+        self._closeness_row.setVisible(search.has_query)
+        if not self.closeness.isSliderDown():
+            self.closeness.setValue(round(search.marks.closeness * CLOSENESS_STEPS))
+
+    def _show_references(self, references: tuple[Shown, ...]) -> None:
+        self._pictures.setVisible(bool(references))
+        if references == self._references:
+            return
+        self._references = references
+        thumbs = [self._thumb(shown, is_example=at > 0) for at, shown in enumerate(references)]
+        # Examples stand two high beside the reference.
+        pairs = (thumbs[at : at + 2] for at in range(1, len(thumbs), 2))
+        refill(self._thumbs, [*thumbs[:1], *(panel(column(*two, STRETCH, gap=4)) for two in pairs)])
+
+    def _thumb(self, shown: Shown, is_example: bool) -> Thumb:
+        return Thumb(
+            self._library.images,
+            as_key(shown.source),
+            EXAMPLE_SIDE if is_example else REFERENCE_SIDE,
+            "Another example" if is_example else "The reference. Click to search for a part of it",
+            clicked=self.reference_wanted.emit,
+            remove=partial(self._search.remove_picture, shown.source),
+            crop=shown.crop,
+        )

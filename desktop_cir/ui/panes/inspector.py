@@ -1,0 +1,158 @@
+"""The side pane: the selected picture, or else the reference."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+
+from desktop_cir.search.request import Round
+from desktop_cir.ui.panes import details
+from desktop_cir.ui.panes.picture_view import PictureView
+from desktop_cir.ui.panes.region_picker import RegionPicker
+from desktop_cir.ui.panes.thumb import as_key
+from desktop_cir.ui.picture_actions import PictureActions
+from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.widgets.buttons import Button
+from desktop_cir.ui.widgets.layouts import STRETCH, Item, column, panel, refill, row
+from desktop_cir.ui.widgets.placard import Placard, Wording
+from desktop_cir.ui.widgets.text import Label, Line, counted
+
+NOTHING_SELECTED = Wording(
+    "image",
+    "Nothing selected",
+    "Select a picture to see its details, and press Space to enlarge it.",
+)
+
+
+class _Page(QScrollArea):
+    def _lay_out(self, *items: Item) -> None:
+        self.setWidget(panel(column(*items, STRETCH, margins=(16, 14, 16, 16)), "content"))
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+
+class SelectionPage(_Page):
+    def __init__(self, library: OpenLibrary, actions: PictureActions) -> None:
+        super().__init__()
+        self._library = library
+        self._shown: object = None
+        self._view, self.title, self._others = (
+            PictureView(library.images),
+            Line(look="heading"),
+            Label(look="small"),
+        )
+        self._like = Button.for_action(actions.like, "thumbs-up")
+        self._dislike = Button.for_action(actions.dislike, "thumbs-down")
+        self._sections = column()
+        buttons = row(
+            *(
+                self._like,
+                self._dislike,
+                Button.for_action(actions.as_reference, "target"),
+                STRETCH,
+            ),
+            Button.for_action(actions.copy, "copy"),
+            Button.for_action(actions.reveal, "folder-open"),
+            Button.for_action(actions.open, "arrow-square-out"),
+            gap=2,
+        )
+        self._lay_out(
+            self._view, 2, column(self.title, self._others, gap=2), buttons, self._sections
+        )
+
+    def show_card(self, index: int) -> None:
+        library = self._library
+        if not (picture := library.sheet.picture(index)):
+            return
+        result, chips = library.sheet.result(index), library.listing.reply.chips
+        others = library.sheet.selection_size - 1
+        self._others.setText(f"and {counted(others, 'other')} selected")
+        self._others.setVisible(others > 0)
+        self._like.set_lit(picture.key in library.search.marks.liked)
+        self._dislike.set_lit(picture.key in library.search.marks.disliked)
+        if (picture, result, chips) == self._shown:
+            return
+        self._shown = picture, result, chips
+        self._view.show_picture(picture.key, QSize(picture.facts.width, picture.facts.height))
+        self.title.setText(picture.path.name)
+        # A marked card stays on from an earlier reply, which may have had other chips.
+        meets = result.meets if result and len(result.meets) == len(chips) else ()
+        stack = result.stack if result else ()
+        sections = (
+            details.section("How it matches", list(map(details.Meter, chips, meets)), gap=4),
+            details.section("Details", details.facts(picture)),
+            details.section("Other copies", details.file_rows(library, picture.copies), gap=4),
+            details.section("Near-duplicates", details.file_rows(library, stack), gap=4),
+        )
+        refill(self._sections, (widget for each in sections for widget in each))
+
+
+class ReferencePage(_Page):
+    def __init__(self, library: OpenLibrary) -> None:
+        super().__init__()
+        self._library = library
+        self._shown: object = None
+        self.picker = RegionPicker(library.images)
+        self.picker.picked.connect(lambda crop: library.search.add(Round(crop=crop)))
+        self._hint = Label(look="small", wrap=True)
+        self.whole = Button("Use all of it", self.picker.pick_whole, look="link", height=24)
+        self._sections = column()
+        title = Label("Reference", "heading")
+        title.setMinimumHeight(24)
+        words = column(row(title, STRETCH, self.whole), self._hint, gap=0)
+        self._lay_out(self.picker, 2, words, self._sections)
+
+    def show_reference(self) -> None:
+        library, picker = self._library, self.picker
+        shown, reply = library.search.marks.references[0], library.listing.reply
+        key = as_key(shown.source)
+        # A crop is in the original's pixels, and only the preview knows how many there are.
+        preview = library.images.preview(key, picker.side) if self.isVisible() else None
+        picker.setEnabled(preview is not None)
+        picker.show_picture(key, preview.original_size if preview else picker.original_size)
+        picker.show_crop(shown.crop if preview else None)
+        self.whole.setVisible(not picker.is_whole)
+        hint = "Draw a rectangle on it to search for that part."
+        hint = hint if picker.is_whole else "Searching for the part in the rectangle."
+        self._hint.setText(str(library.images.problem(key, picker.side) or hint))
+        found, larger = reply.reference, reply.larger_copies
+        if (found, larger) != self._shown:
+            self._shown = found, larger
+            files = details.file_rows(library, [found, *found.copies] if found else [])
+            sections = (
+                details.section("In the library", files, gap=4),
+                details.section("Larger copies", details.file_rows(library, larger), gap=4),
+            )
+            refill(self._sections, (widget for each in sections for widget in each))
+
+
+class Inspector(QStackedWidget):
+    def __init__(self, library: OpenLibrary, actions: PictureActions) -> None:
+        super().__init__()
+        self._library = library
+        self._empty = Placard(small=True)
+        self._empty.show_wording(NOTHING_SELECTED)
+        self.selection, self.reference = SelectionPage(library, actions), ReferencePage(library)
+        for page in (self._empty, self.selection, self.reference):
+            self.addWidget(page)
+        self.setObjectName("inspector")
+        self.setAccessibleName("Preview")
+        self.setMinimumWidth(240)
+        for source in (library.sheet, library.search, library.listing):
+            source.changed.connect(self._follow)
+        library.images.arrived.connect(self._follow)
+
+    def showEvent(self, _: object) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        lead = self._library.sheet.lead
+        page: QWidget = self._empty
+        if lead is not None:
+            page = self.selection
+        elif self._library.search.marks.references:
+            page = self.reference
+        self.setCurrentWidget(page)
+        if lead is not None:
+            self.selection.show_card(lead)
+        elif page is self.reference:
+            self.reference.show_reference()

@@ -1,0 +1,149 @@
+"""The large preview, which covers the window and moves through the grid's pictures."""
+
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from desktop_cir.library.pictures import Picture
+from desktop_cir.ui.panes import details
+from desktop_cir.ui.picture_actions import PictureActions
+from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.widgets import theme
+from desktop_cir.ui.widgets.buttons import Button
+from desktop_cir.ui.widgets.layouts import STRETCH, column, row
+from desktop_cir.ui.widgets.painting import LEFT, draw_image, draw_text, fitted, painting
+from desktop_cir.ui.widgets.text import file_size
+
+BAR = 56
+MAX_ENLARGEMENT = 3
+LOOK_AHEAD = 20
+STEPS: dict[int, int] = {
+    Qt.Key.Key_Left: -1,
+    Qt.Key.Key_Up: -1,
+    Qt.Key.Key_Right: 1,
+    Qt.Key.Key_Down: 1,
+}
+
+
+class Lightbox(QWidget):
+    closed = Signal()
+
+    def __init__(self, library: OpenLibrary, actions: PictureActions, over: QWidget) -> None:
+        super().__init__(over)
+        self._library, self._sheet, self._over = library, library.sheet, over
+
+        def own(text: str, icon: str, step: int | None) -> Button:
+            run = self.toggle if step is None else lambda: self._step(step)
+            return Button(text, run, icon=icon, look="on picture", icon_only=True, height=34)
+
+        self._like, self._dislike, *others = (
+            Button.for_action(action, icon, "on picture", 34)
+            for action, icon in (
+                (actions.like, "thumbs-up"),
+                (actions.dislike, "thumbs-down"),
+                (actions.as_reference, "target"),
+                (actions.reveal, "folder-open"),
+                (actions.open, "arrow-square-out"),
+            )
+        )
+        top = row(STRETCH, self._like, self._dislike, *others, 12, own("Close", "x", None), gap=2)
+        sides = row(own("Previous", "caret-left", -1), STRETCH, own("Next", "caret-right", 1))
+        self.setLayout(column(top, STRETCH, sides, STRETCH, margins=(12, 11, 12, 24)))
+        self.setAccessibleName("Large preview")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.addActions(actions.all)
+        self.hide()
+        over.installEventFilter(self)
+        self._sheet.changed.connect(self._follow)
+        library.search.changed.connect(self._follow)
+        library.images.arrived.connect(self.update)
+
+    @property
+    def picture(self) -> Picture | None:
+        lead = self._sheet.lead
+        return None if lead is None else self._sheet.picture(lead)
+
+    def toggle(self) -> None:
+        if self.isVisible():
+            self.hide()
+            self.closed.emit()
+        elif (lead := self._sheet.lead) is not None:
+            self.setGeometry(self._over.rect())
+            self.show()
+            self.raise_()
+            self.setFocus()
+            self._sheet.select(lead)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.setGeometry(self._over.rect())
+        return False
+
+    def focusNextPrevChild(self, _forwards: bool) -> bool:
+        return True  # What Tab would reach is covered, and every button here has a key.
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in STEPS:
+            self._step(STEPS[event.key()])
+        elif event.key() == Qt.Key.Key_Escape:
+            self.toggle()
+
+    def mouseDoubleClickEvent(self, _: QMouseEvent) -> None:
+        self.toggle()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with painting(self) as painter:
+            painter.fillRect(self.rect(), theme.colour("backdrop"))
+            if not (picture := self.picture):
+                return
+            box, side = self._placing(picture)
+            if image := self._library.images.best(picture.key, side):
+                draw_image(painter, box, image, 0)
+            line = QRectF(20, 10, self.width() - 280, 20)
+            name, middle = theme.font(13, QFont.Weight.DemiBold), Qt.TextElideMode.ElideMiddle
+            draw_text(painter, line, picture.path.name, "on_accent", name, LEFT, middle)
+            caption = self._caption(picture, side)
+            draw_text(painter, line.translated(0, 18), caption, "on_backdrop", theme.font(12))
+        following = self._sheet.current + 1
+        if following < len(self._sheet) and (next_picture := self._sheet.picture(following)):
+            # Asked for last, so it loads only once the picture on screen has.
+            self._library.images.best(next_picture.key, self._placing(next_picture)[1])
+
+    def _placing(self, picture: Picture) -> tuple[QRectF, float]:
+        size = QSize(picture.facts.width, picture.facts.height)
+        space = QRectF(self.rect()).adjusted(BAR, BAR + 4, -BAR, -24)
+        if picture.facts.format not in ("svg", "pdf", "ai"):
+            largest = QRectF(0, 0, size.width() * MAX_ENLARGEMENT, size.height() * MAX_ENLARGEMENT)
+            largest.moveCenter(space.center())
+            space = space.intersected(largest)
+        box = fitted(size, space)
+        return box, max(box.width(), box.height()) * self.devicePixelRatioF()
+
+    def _caption(self, picture: Picture, side: float) -> str:
+        pages, listing = picture.facts.pages, self._library.listing
+        parts = (
+            f"{self._sheet.current + 1:,}"
+            + ("" if listing.reply.more else f" of {len(self._sheet):,}"),
+            f"page {picture.key.page + 1} of {pages}" if pages > 1 else "",
+            details.dimensions(picture),
+            file_size(picture.size),
+            "offline, so this is its thumbnail" if picture.offline else "",
+            str(self._library.images.problem(picture.key, side) or ""),
+        )
+        return "  ·  ".join(filter(None, parts))
+
+    def _step(self, by: int) -> None:
+        self._sheet.select(self._sheet.current + by)
+        if self._sheet.current + LOOK_AHEAD > len(self._sheet):
+            self._library.listing.show_more()
+
+    def _follow(self) -> None:
+        if not self.isVisible():
+            return
+        if self._sheet.lead is None:
+            self.toggle()
+        elif picture := self.picture:
+            marks = self._library.search.marks
+            self._like.set_lit(picture.key in marks.liked)
+            self._dislike.set_lit(picture.key in marks.disliked)
+            self.update()

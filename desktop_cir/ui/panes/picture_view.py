@@ -1,0 +1,54 @@
+"""One whole picture, as large as its space allows."""
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QImage, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from desktop_cir.library.content import PictureKey
+from desktop_cir.ui.state.images import Images
+from desktop_cir.ui.widgets.painting import draw_image, fill, fitted, outline, painting
+
+RADIUS = 8
+HEIGHTS = (0.5, 1.1)  # as shares of the width
+
+
+class PictureView(QWidget):
+    """For the side pane: its height follows the picture's shape, within limits."""
+
+    def __init__(self, images: Images) -> None:
+        super().__init__()
+        self._images = images
+        self.key: PictureKey | None = None
+        self.original_size = QSize(4, 3)
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        images.arrived.connect(self.update)
+
+    def show_picture(self, key: PictureKey, original_size: QSize) -> None:
+        self.key, self.original_size = key, original_size
+        self.updateGeometry()
+        self.update()
+
+    def heightForWidth(self, width: int) -> int:
+        share = self.original_size.height() / self.original_size.width()
+        return round(width * min(max(share, HEIGHTS[0]), HEIGHTS[1]))
+
+    @property
+    def picture_box(self) -> QRectF:
+        return fitted(self.original_size, self.rect())
+
+    @property
+    def side(self) -> float:
+        return max(self.width(), self.height()) * self.devicePixelRatioF()
+
+    def image(self) -> QImage | None:
+        return self._images.best(self.key, self.side) if self.key else None
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        box = self.picture_box
+        with painting(self) as painter:
+            fill(painter, box, "tile", RADIUS)
+            if image := self.image():
+                draw_image(painter, box, image, RADIUS)
+            outline(painter, box, "hairline", RADIUS)

@@ -1,0 +1,98 @@
+"""A small picture that can be pressed, and taken away."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtWidgets import QPushButton
+
+from desktop_cir.library.content import PictureKey
+from desktop_cir.search.request import Crop, Source
+from desktop_cir.ui.panes.dragging import is_drag
+from desktop_cir.ui.state.images import Images
+from desktop_cir.ui.widgets.painting import draw_icon, draw_image, fill, outline, painting
+from desktop_cir.ui.widgets.text import tooltip
+
+REMOVE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+
+
+def as_key(source: Source) -> PictureKey:
+    assert isinstance(source, PictureKey), "The window names every picture by its content."
+    return source
+
+
+class Thumb(QPushButton):
+    dragged = Signal()
+
+    def __init__(
+        self,
+        images: Images,
+        key: PictureKey,
+        side: int,
+        name: str,
+        *,
+        clicked: Callable[[], object],
+        remove: Callable[[], object],
+        crop: Crop | None = None,
+    ) -> None:
+        super().__init__()
+        self.key = key
+        self._pressed_at: QPoint | None = None
+        self._images, self._remove, self._crop = images, remove, crop
+        self.setFixedSize(side, side)
+        self.setAccessibleName(name)
+        self.setAccessibleDescription("Delete removes it.")
+        self.setToolTip(tooltip(name))
+        self.setAutoDefault(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.clicked.connect(lambda: clicked())
+        images.arrived.connect(self.update)
+
+    @property
+    def cross(self) -> QRect:
+        return QRect(self.width() - 19, 3, 16, 16)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        box, radius = self.rect(), 10 if self.width() > 60 else 7
+        image = self._image()
+        with painting(self) as painter:
+            fill(painter, box, "tile", radius)
+            if image:
+                draw_image(painter, box, image, radius)
+            outline(
+                painter, box, *("accent", radius, 2) if self.hasFocus() else ("hairline", radius)
+            )
+            if self.underMouse() or self.hasFocus():
+                fill(painter, self.cross, "scrim", 8)
+                draw_icon(painter, self.cross, "x-bold", "on_accent", 10)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        on_cross = self.cross.adjusted(-2, -3, 3, 2).contains(event.position().toPoint())
+        if on_cross and event.button() == Qt.MouseButton.LeftButton:
+            self._remove()
+        else:
+            self._pressed_at = event.position().toPoint()
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isDown() and is_drag(self._pressed_at, event.position().toPoint()):
+            self.setDown(False)
+            self.dragged.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in REMOVE_KEYS:
+            self._remove()
+        else:
+            super().keyPressEvent(event)
+
+    def _image(self) -> QImage | None:
+        # Half as large again, since only the middle of a long picture is shown.
+        side = 1.5 * self.width() * self.devicePixelRatioF()
+        if not self._crop:
+            return self._images.best(self.key, side)
+        if not (preview := self._images.preview(self.key, 4 * side)):
+            return None
+        scale = preview.image.width() / preview.original_size.width()
+        x, y, width, height = (int(part * scale) for part in self._crop)
+        return preview.image.copy(x, y, max(1, width), max(1, height))

@@ -1,0 +1,100 @@
+"""The strip under the grid in which marked pictures stay."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
+
+from desktop_cir.api import Library
+from desktop_cir.library.content import PictureKey
+from desktop_cir.library.pictures import Picture
+from desktop_cir.search.request import Round, Source
+from desktop_cir.ui import desktop, transfer
+from desktop_cir.ui.panes.dragging import drag_out
+from desktop_cir.ui.panes.thumb import Thumb, as_key
+from desktop_cir.ui.state.messages import Offer
+from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.widgets.actions import SEPARATOR, pop_up
+from desktop_cir.ui.widgets.buttons import Button, Icon
+from desktop_cir.ui.widgets.layouts import Strip, row
+from desktop_cir.ui.widgets.text import Label, counted
+
+SIDE = 48
+
+
+class Tray(QFrame):
+    def __init__(self, library: OpenLibrary) -> None:
+        super().__init__()
+        self._library, self._search = library, library.search
+        self._liked: tuple[Source, ...] = ()
+        self._pictures: dict[PictureKey, Picture] = {}
+        self.thumbs: list[Thumb] = []
+        self._strip, self._title = Strip(SIDE, gap=6), Label(look="small")
+        self._copy = Button("Copy", self._copy_liked, icon="copy", height=26)
+        self._copy.setToolTip("Copy the liked pictures")
+        self._forget = Button("", self._forget_dislikes, height=26)
+        self.setObjectName("tray")
+        self.setAccessibleName("Liked pictures")
+        icon = Icon("thumbs-up-fill", "accent_text")
+        buttons = row(self._forget, self._copy, gap=0)
+        self.setLayout(
+            row(icon, self._title, 6, self._strip, buttons, gap=6, margins=(20, 8, 12, 8))
+        )
+        self._search.changed.connect(self._follow)
+        self.hide()
+
+    def _follow(self) -> None:
+        liked, disliked = self._search.marks.liked, self._search.marks.disliked
+        self.setVisible(bool(liked or disliked))
+        self._title.setText(f"{len(liked)} liked")
+        self._copy.setVisible(bool(liked))
+        self._forget.setVisible(bool(disliked))
+        self._forget.relabel(f"Forget {counted(len(disliked), 'dislike')}", "thumbs-down")
+        if liked == self._liked:
+            return
+        self._liked = liked
+        self.thumbs = [self._thumb(as_key(source)) for source in liked]
+        self._strip.show_widgets(list[QWidget](self.thumbs), self.thumbs[-1] if liked else None)
+        self._library.store.run(_find_all, liked, then=self._take, topic="liked")
+
+    def _take(self, pictures: list[Picture]) -> None:
+        self._pictures = {picture.key: picture for picture in pictures}
+
+    def _thumb(self, key: PictureKey) -> Thumb:
+        thumb = Thumb(
+            self._library.images,
+            key,
+            SIDE,
+            "A liked picture",
+            clicked=lambda: self._show_menu(thumb),
+            remove=partial(self._search.toggle_like, [key]),
+        )
+        thumb.dragged.connect(lambda: drag_out(self, self._library, self._found(key)))
+        return thumb
+
+    def _found(self, key: PictureKey) -> list[Picture]:
+        return [self._pictures[key]] if key in self._pictures else []
+
+    def _show_menu(self, thumb: Thumb) -> None:
+        offers = [
+            Offer("Use as reference", partial(self._search.show_pictures, [thumb.key])),
+            Offer("Take back the like", partial(self._search.toggle_like, [thumb.key])),
+            SEPARATOR,
+        ]
+        for picture in self._found(thumb.key):
+            offers += [
+                Offer("Open", partial(desktop.open_file, self._library, picture.path)),
+                Offer(desktop.REVEAL, partial(desktop.reveal, self._library, picture.path)),
+            ]
+        pop_up(self, thumb.mapToGlobal(thumb.rect().topRight()), offers)
+
+    def _copy_liked(self) -> None:
+        pictures = list(self._pictures.values())
+        QApplication.clipboard().setMimeData(transfer.pack(pictures, self._library.folder))
+        self._library.messages.say(f"Copied {counted(len(pictures), 'picture')}.")
+
+    def _forget_dislikes(self) -> None:
+        self._search.add(Round(unmark=self._search.marks.disliked))
+
+
+def _find_all(library: Library, sources: tuple[Source, ...]) -> list[Picture]:
+    return list(filter(None, map(library.find, sources)))

@@ -1,0 +1,98 @@
+"""What can be done with the selected pictures, from any menu, key or button."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication
+
+from desktop_cir.library.content import PictureKey
+from desktop_cir.library.pictures import Picture
+from desktop_cir.search.request import MAX_MARKS
+from desktop_cir.ui import desktop, transfer
+from desktop_cir.ui.state import jobs
+from desktop_cir.ui.state.images import PREVIEW_SIDES, as_image
+from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.widgets.actions import SEPARATOR, action
+from desktop_cir.ui.widgets.text import counted
+
+MAX_OPENED = 20
+
+
+class PictureActions(QObject):
+    preview_wanted = Signal()
+
+    def __init__(self, library: OpenLibrary, owner: QObject) -> None:
+        super().__init__(owner)
+        self._library, search, sheet = library, library.search, library.sheet
+
+        def on_pictures(text: str, run: Callable[[list[Picture]], object], *keys: str) -> QAction:
+            return action(self, text, lambda: sheet.with_selection(run), *keys)
+
+        def on_keys(text: str, run: Callable[[list[PictureKey]], object], key: str) -> QAction:
+            return on_pictures(text, lambda all_: run([p.key for p in all_[: MAX_MARKS + 1]]), key)
+
+        self.preview = action(self, "Large preview", self.preview_wanted.emit, "Space")
+        self.open = on_pictures("Open", self._open, "Return", "Enter")
+        self.reveal = on_pictures(desktop.REVEAL, self._reveal, "Ctrl+R")
+        self.like = on_keys("Like", search.toggle_like, "L")
+        self.dislike = on_keys("Dislike", search.toggle_dislike, "D")
+        self.as_reference = on_keys("Use as reference", search.show_pictures, "R")
+        self.as_example = on_keys(
+            "Add as an example", lambda keys: search.show_pictures(keys, "example"), "E"
+        )
+        self.afresh = on_keys(
+            "New search from this", lambda keys: search.show_pictures(keys, "afresh"), "N"
+        )
+        self.stack = action(self, "Open or close the stack", self._toggle_stack, "S")
+        self.copy = on_pictures("Copy", self._copy, "Ctrl+C")
+        self.copy_pixels = on_pictures("Copy as an image", self._copy_pixels, "Ctrl+Shift+C")
+        self.menu = [
+            *(self.preview, self.open, self.reveal, SEPARATOR),
+            *(self.like, self.dislike, SEPARATOR),
+            *(self.as_reference, self.as_example, self.afresh, SEPARATOR),
+            *(self.stack, self.copy, self.copy_pixels),
+        ]
+        self.all = list(filter(None, self.menu))
+        for each in self.all:
+            # Bare letters belong to the pictures only while those have the keyboard.
+            each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            each.setShortcutVisibleInContextMenu(True)
+            each.setAutoRepeat(False)
+        sheet.changed.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        sheet = self._library.sheet
+        lead = sheet.lead
+        result = None if lead is None else sheet.result(lead)
+        for each in self.all:
+            each.setEnabled(
+                bool(result and result.stack) if each is self.stack else lead is not None
+            )
+
+    def _open(self, pictures: list[Picture]) -> None:
+        if len(pictures) > MAX_OPENED:
+            self._library.messages.say(f"Select at most {MAX_OPENED} pictures to open them.")
+            return
+        for path in dict.fromkeys(picture.path for picture in pictures):
+            desktop.open_file(self._library, path)
+
+    def _reveal(self, pictures: list[Picture]) -> None:
+        desktop.reveal(self._library, pictures[0].path)
+
+    def _toggle_stack(self) -> None:
+        sheet = self._library.sheet
+        if sheet.lead is not None and (picture := sheet.picture(sheet.lead)):
+            self._library.listing.toggle_stack(picture.key)
+
+    def _copy(self, pictures: list[Picture]) -> None:
+        QApplication.clipboard().setMimeData(transfer.pack(pictures, self._library.folder))
+        self._library.messages.say(f"Copied {counted(len(pictures), 'picture')}.")
+
+    def _copy_pixels(self, pictures: list[Picture]) -> None:
+        def copy(pixels: jobs.Pixels) -> None:
+            QApplication.clipboard().setImage(as_image(pixels))
+            self._library.messages.say("Copied an image of {} × {} pixels.".format(*pixels.size))
+
+        self._library.originals.run(jobs.preview, pictures[0].key, PREVIEW_SIDES[-1], then=copy)

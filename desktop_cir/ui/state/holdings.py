@@ -1,0 +1,121 @@
+"""What the library holds, as last read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from desktop_cir.api import Library, Status
+from desktop_cir.errors import CirError
+from desktop_cir.ui.state.lane import Lane
+
+SHAPE_SAMPLE = 101
+
+
+@dataclass(frozen=True)
+class Overview:
+    status: Status = field(default_factory=Status)
+    needs_model: bool = False
+    ignore_patterns: tuple[str, ...] = ()
+    offline_folders: frozenset[Path] = frozenset()
+    usual_aspect: float = 1.0  # width over height
+
+
+def inside(folder: Path) -> str:
+    return f'folder="{folder}"'  # The quotes keep spaces at the end of a name.
+
+
+def folder_of(where: tuple[str, ...]) -> Path | None:
+    scopes = (each.removeprefix("folder=") for each in where if each.startswith("folder="))
+    return next((Path(each[1:-1] if each[0] == '"' else each) for each in scopes), None)
+
+
+class Holdings(QObject):
+    changed = Signal(Overview)  # with the overview before
+    touched = Signal()  # after every reading, since a rename changes no count
+
+    def __init__(self, lane: Lane) -> None:
+        super().__init__()
+        self._lane = lane
+        self.now = Overview()
+        self.is_read = False
+        self.problem: CirError | None = None
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self._refresh_unless_reading)
+        self._readings = 0
+
+    def refresh(self) -> None:
+        self._readings += 1
+        self._lane.run(_read, self.now, then=self._take, failed=self._fail)
+
+    def refresh_within(self, milliseconds: int) -> None:
+        if not self._soon.isActive() or self._soon.remainingTime() > milliseconds:
+            self._soon.start(milliseconds)
+
+    def edit(self, job: Callable[..., object], *args: object, then: Callable[[], object]) -> None:
+        """Change the library, and go on once the overview shows the change."""
+
+        def edit_and_read(library: Library) -> Overview:
+            job(library, *args)
+            return _read(library, Overview())
+
+        def go_on(overview: Overview) -> None:
+            self._become(overview, None)
+            then()
+
+        self._lane.run(edit_and_read, then=go_on)
+
+    def _refresh_unless_reading(self) -> None:
+        if self._readings:
+            self._soon.start()
+        else:
+            self.refresh()
+
+    def _take(self, overview: Overview) -> None:
+        self._readings -= 1
+        self._become(overview, None)
+
+    def _fail(self, error: CirError) -> None:
+        self._readings -= 1
+        self._become(self.now, error)
+
+    def _become(self, overview: Overview, problem: CirError | None) -> None:
+        before, is_news = self.now, not self.is_read or problem is not self.problem
+        self.now, self.problem, self.is_read = overview, problem, True
+        if is_news or overview != before:
+            self.changed.emit(before)
+        if not problem:
+            self.touched.emit()
+
+
+def _read(library: Library, before: Overview) -> Overview:
+    status = library.status()
+    # These two read every row of a large library, so they wait for a reason.
+    same_offline = (status.offline, status.folders) == (
+        before.status.offline,
+        before.status.folders,
+    )
+    same_size = status.pictures.bit_length() == before.status.pictures.bit_length()
+    return Overview(
+        status,
+        library.needs_model(),
+        tuple(library.ignore_patterns()),
+        before.offline_folders if same_offline else _offline_folders(library, status),
+        before.usual_aspect if same_size else _usual_aspect(library),
+    )
+
+
+def _offline_folders(library: Library, status: Status) -> frozenset[Path]:
+    def has(folder: Path, offline: str) -> bool:
+        return len(library.browse([f"offline={offline}", inside(folder)])) > 0
+
+    suspects = status.folders if status.offline else []
+    return frozenset(folder for folder in suspects if has(folder, "yes") and not has(folder, "no"))
+
+
+def _usual_aspect(library: Library) -> float:
+    ids = library.browse()
+    pictures = library.pictures(ids[:: len(ids) // SHAPE_SAMPLE + 1].tolist())
+    return median([each.facts.width / each.facts.height for each in pictures] or [1.0])

@@ -1,0 +1,100 @@
+"""Jobs for child processes, which import this module and so must not get Qt with it."""
+
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from PIL import Image
+
+from desktop_cir.api import Library
+from desktop_cir.encoders.device import Device, choose_device
+from desktop_cir.errors import CirError
+from desktop_cir.indexing.ignoring import IgnoreRules
+from desktop_cir.indexing.priority import lower_priority
+from desktop_cir.library.content import PictureKey
+from desktop_cir.progress import Listener, Progress
+from desktop_cir.search.request import Source
+
+T = TypeVar("T")
+# A picture as it is dropped or pasted: named, as the bytes of a file, or as bare pixels.
+Offered = Source | bytes | Image.Image
+
+_library_at = cache(Library)
+
+
+def with_library(folder: Path, job: Callable[..., T], *args: object, **options: object) -> T:
+    return job(_library_at(folder), *args, **options)
+
+
+def become_indexer(_: Library, device: str) -> Device:
+    lower_priority()
+    return choose_device(device)
+
+
+def watch(
+    library: Library, model: str | None, device: str, retry: bool, listener: Listener
+) -> None:
+    library.watch(model=model, device=device, retry=retry, listener=listener)
+
+
+def draw_sample(library: Library, folder: Path, listener: Listener) -> None:
+    from desktop_cir.sample import write_sample  # Only a first run needs the SVG renderer here.
+
+    def report(done: int, total: int) -> None:
+        listener(Progress("scan", "Drawing the sample", done, total))
+
+    write_sample(folder, progress=report)
+    library.add_folders([folder])
+
+
+def keep_all(library: Library, pictures: Sequence[Offered]) -> list[PictureKey]:
+    return [_keep(library, picture) for picture in pictures]
+
+
+def _keep(library: Library, picture: Offered) -> PictureKey:
+    if isinstance(picture, Path | PictureKey):
+        return library.keep(picture)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "pasted")  # Readers go by content, so it needs no suffix.
+        if isinstance(picture, bytes):
+            file.write_bytes(picture)
+        else:
+            picture.save(file, "PNG", compress_level=3)
+        try:
+            return library.keep(file)
+        except CirError as error:
+            raise CirError(str(error).replace(str(file), "that picture")) from None
+
+
+@dataclass(frozen=True)
+class Pixels:
+    bgra: bytes
+    size: tuple[int, int]
+    original_size: tuple[int, int]
+
+
+def preview(library: Library, key: PictureKey, side: int) -> Pixels:
+    """The picture, no larger than `side` either way."""
+    known = library.find(key)
+    # `at_least` bounds the short side, and a panorama's would make the long one enormous.
+    sides = (known.facts.width, known.facts.height) if known else (1, 1)
+    decoded = library.open_picture(key, max(1, side * min(sides) // max(sides)))
+    image = decoded.image
+    image.thumbnail((side, side), Image.Resampling.LANCZOS)
+    bgra = image.convert("RGBA").tobytes("raw", "BGRA")
+    return Pixels(bgra, image.size, (decoded.width, decoded.height))
+
+
+def subfolders(library: Library, folder: Path) -> list[Path]:
+    rules = IgnoreRules(library.ignore_patterns())
+    try:
+        with os.scandir(folder) as entries:
+            found = [Path(each) for each in entries if each.is_dir(follow_symlinks=False)]
+    except OSError:
+        return []
+    wanted = (path for path in found if not rules.match(path.as_posix()))
+    return sorted(wanted, key=lambda path: path.name.casefold())

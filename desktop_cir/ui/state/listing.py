@@ -1,0 +1,177 @@
+"""Fills the sheet, with a search's results or else with the library."""
+
+from enum import IntEnum
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from desktop_cir.api import Library
+from desktop_cir.arrays import Ids
+from desktop_cir.errors import CirError
+from desktop_cir.library.content import PictureKey
+from desktop_cir.search.marks import marks_after
+from desktop_cir.search.reply import Reply
+from desktop_cir.search.request import Request, Source
+from desktop_cir.ui.state.history import Rounds, without_marks
+from desktop_cir.ui.state.holdings import Holdings, Overview
+from desktop_cir.ui.state.lane import Lane
+from desktop_cir.ui.state.ranking import Ranking
+from desktop_cir.ui.state.sheet import Sheet
+from desktop_cir.worker import WorkerDiedError
+
+FIRST_PAGE = 120
+TOPIC = "listing"
+NO_REPLY = Reply(())
+
+
+class Change(IntEnum):
+    """How much an answer may disturb the sheet. A request inherits from any it supersedes."""
+
+    NONE = 0
+    APPEND = 1
+    IN_PLACE = 2
+    FRESH = 3
+
+
+def has_query(rounds: Rounds) -> bool:
+    marks = marks_after(rounds)
+    return bool(marks.references or _marked(rounds) or any(step.text for step in rounds))
+
+
+def _marked(rounds: Rounds) -> set[Source]:
+    marks = marks_after(rounds)
+    return {*marks.liked, *marks.disliked}
+
+
+class Listing(QObject):
+    changed = Signal()
+
+    def __init__(self, store: Lane, engine: Lane, holdings: Holdings, sheet: Sheet) -> None:
+        super().__init__()
+        self._store, self._engine, self._holdings, self._sheet = store, engine, holdings, sheet
+        self._rounds: Rounds = ()
+        self._where: tuple[str, ...] = ()
+        self._top = FIRST_PAGE
+        self._pending = Change.FRESH
+        self._is_warm = False
+        self.ranking = Ranking()
+        self.reply = NO_REPLY
+        self.problem: CirError | None = None
+        self.is_outdated = False  # pictures have arrived since the search ran
+        holdings.changed.connect(self._follow_library)
+        holdings.touched.connect(self._browse_again)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._pending > Change.NONE
+
+    @property
+    def is_search(self) -> bool:
+        return bool(self._rounds)
+
+    @property
+    def is_searching(self) -> bool:
+        return self.is_search and self._pending > Change.APPEND
+
+    @property
+    def is_replacing(self) -> bool:
+        return self._pending == Change.FRESH
+
+    def show(self, rounds: Rounds, where: tuple[str, ...]) -> None:
+        rounds = rounds if has_query(rounds) else ()
+        before, same_scope = self._rounds, where == self._where
+        self._rounds, self._where = rounds, where
+        if same_scope and rounds == before and not self.problem:
+            return
+        if same_scope and rounds and before and without_marks(rounds) == without_marks(before):
+            self.ranking.hold(_marked(rounds) | _marked(before))
+            self._ask(Change.IN_PLACE)
+        else:
+            self.refresh()
+
+    def refresh(self) -> None:
+        self._top = FIRST_PAGE
+        self._ask(Change.FRESH)
+
+    def show_more(self) -> None:
+        if self.reply.more and not self.is_busy and not self.problem:
+            self._top *= 2
+            self._ask(Change.APPEND)
+
+    def toggle_stack(self, key: PictureKey) -> None:
+        self.ranking.open_stacks ^= {key}
+        self._sheet.show_results(self.ranking.cards(), fresh=False)
+
+    def _ask(self, change: Change, *, again_if_it_dies: bool = True) -> None:
+        self._pending = max(self._pending, change)
+        self._store.cancel(TOPIC)
+        self._engine.cancel(TOPIC)
+        if not self._rounds:
+            self.reply = NO_REPLY
+            self._store.run(
+                Library.browse, self._where, then=self._take_ids, failed=self._fail, topic=TOPIC
+            )
+        elif _can_search(self._holdings.now):
+            request = Request(self._rounds, self._where, self._top, group=True)
+            failed = partial(self._fail, again=again_if_it_dies)
+            self._engine.run(Library.search, request, then=self._take, failed=failed, topic=TOPIC)
+        else:
+            self._take(NO_REPLY)
+        self.changed.emit()
+
+    def _take_ids(self, ids: Ids) -> None:
+        change, self._pending = self._pending, Change.NONE
+        self.problem, self.is_outdated = None, False
+        self._sheet.show_library(ids, self._where, fresh=change == Change.FRESH)
+        self.changed.emit()
+
+    def _take(self, reply: Reply) -> None:
+        change, self._pending = self._pending, Change.NONE
+        self.reply, self.problem = reply, None
+        if change == Change.APPEND:
+            self.ranking.extend(reply.results)
+        elif change == Change.IN_PLACE:
+            self.ranking.rerank(reply.results)
+        else:
+            self.ranking = Ranking(reply.results)
+        self.is_outdated &= change == Change.APPEND
+        self._sheet.show_results(self.ranking.cards(), fresh=change == Change.FRESH)
+        self.changed.emit()
+
+    def _fail(self, error: CirError, again: bool = False) -> None:
+        if again and isinstance(error, WorkerDiedError):
+            self._ask(self._pending, again_if_it_dies=False)
+            return
+        if self._pending == Change.FRESH:  # What is on screen answers some other question.
+            self.reply, self.ranking = NO_REPLY, Ranking()
+            self._sheet.show_results([], fresh=True)
+        self._pending, self.problem = Change.NONE, error
+        self.changed.emit()
+
+    def _browse_again(self) -> None:
+        if not self._rounds:
+            self._ask(Change.APPEND)
+
+    def _follow_library(self, before: Overview) -> None:
+        now = self._holdings.now
+        if _can_search(now) and (not self._is_warm or now.status.model != before.status.model):
+            self._is_warm = True
+            # If this fails, so does the first search, which is the time to say so.
+            self._engine.run(Library.load_search, failed=lambda _: None)
+        if not self._rounds:
+            return
+        old, new = before.status, now.status
+        if not len(self._sheet):
+            self.refresh()
+        elif new.files < old.files or (new.offline, new.model) != (old.offline, old.model):
+            self._ask(Change.IN_PLACE)
+        elif new.pictures > old.pictures:
+            self.is_outdated = True
+            if not self.reply.more and not self.is_busy:
+                self._ask(Change.APPEND)
+            self.changed.emit()
+
+
+def _can_search(overview: Overview) -> bool:
+    # Searching without the model would download it unasked.
+    return overview.status.pictures > 0 and not overview.needs_model

@@ -1,0 +1,90 @@
+"""One open library: its lanes, and the state that the panes show."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from desktop_cir.api import Library
+from desktop_cir.ui.state.folder_tree import FolderTree
+from desktop_cir.ui.state.holdings import Holdings, Overview
+from desktop_cir.ui.state.images import Images
+from desktop_cir.ui.state.indexer import Indexer
+from desktop_cir.ui.state.lane import Lane
+from desktop_cir.ui.state.listing import Listing
+from desktop_cir.ui.state.messages import Messages, Offer
+from desktop_cir.ui.state.saved import SavedSearches
+from desktop_cir.ui.state.search import Search
+from desktop_cir.ui.state.sheet import Sheet
+from desktop_cir.worker import Worker
+
+DECODE_SECONDS = 60
+
+
+class OpenLibrary:
+    def __init__(self, folder: Path, device: str, sample_pictures: Path | None = None) -> None:
+        """With `sample_pictures`, a library without folders gets the sample, drawn there."""
+        self.folder, self._sample_pictures = folder, sample_pictures
+        self.messages = Messages()
+        warn = self.messages.warn
+        self.store = Lane(folder, warn)
+        self._thumbnails = Lane(folder, warn)
+        # Whatever touches the user's files may hang or crash, so it gets a process and a limit.
+        self.originals = Lane(folder, warn, Worker(), DECODE_SECONDS)
+        self._engine = Lane(folder, warn, Worker())
+
+        self.holdings = Holdings(self.store)
+        self.indexer = Indexer(folder, device, self.holdings, self.messages)
+        self.folder_tree = FolderTree(self.originals, self.holdings)
+        self.images = Images(self._thumbnails, self.originals)
+        self.sheet = Sheet(self._thumbnails)
+        self.listing = Listing(self.store, self._engine, self.holdings, self.sheet)
+        self.search = Search(self.listing, self.originals, self.messages)
+        self.saved = SavedSearches(self.store, self.search, self.messages)
+
+        self._has_started = False
+        self.holdings.changed.connect(self._follow_library)
+        self.holdings.refresh()
+
+    def start_indexing(self) -> None:
+        if self._sample_pictures and not self.holdings.now.status.folders:
+            self.indexer.draw_sample(self._sample_pictures)
+        else:
+            self.indexer.restart()
+
+    def add_folders(self, folders: Sequence[Path]) -> None:
+        self.holdings.edit(Library.add_folders, folders, then=self.indexer.restart)
+
+    def remove_folder(self, folder: Path) -> None:
+        def offer_undo() -> None:
+            self._after_moving_folders()
+            self.messages.say(
+                f"Removed “{folder.name}” from the library. Its files are untouched.",
+                Offer("Undo", lambda: self.add_folders([folder])),
+            )
+
+        self.holdings.edit(Library.remove_folder, folder, then=offer_undo)
+
+    def relocate_folder(self, folder: Path, new_folder: Path) -> None:
+        self.holdings.edit(
+            Library.relocate_folder, folder, new_folder, then=self._after_moving_folders
+        )
+
+    def set_ignore_patterns(self, patterns: Sequence[str]) -> None:
+        self.holdings.edit(Library.set_ignore_patterns, patterns, then=self.indexer.restart)
+
+    def close(self) -> None:
+        self.indexer.stop()
+        for lane in (self._engine, self.originals, self._thumbnails, self.store):
+            lane.close()
+
+    def _after_moving_folders(self) -> None:
+        self.search.set_scope(())
+        self.indexer.restart()
+
+    def _follow_library(self, before: Overview) -> None:
+        # Only now, so that one connection creates or upgrades the database before the others come.
+        if not self._has_started and not self.holdings.problem:
+            self._has_started = True
+            self.saved.refresh()
+            self.start_indexing()
+        if before.status.offline != self.holdings.now.status.offline:
+            self.images.expire_previews()

@@ -1,0 +1,40 @@
+"""The order of results on screen, which changes less than the engine's does."""
+
+from collections.abc import Iterable
+
+from desktop_cir.library.content import PictureKey
+from desktop_cir.search.reply import Result
+from desktop_cir.search.request import Source
+
+
+class Ranking:
+    def __init__(self, results: Iterable[Result] = ()) -> None:
+        self._results = list(results)
+        self._held: set[Source] = set()
+        self.open_stacks: set[PictureKey] = set()
+
+    def hold(self, sources: Iterable[Source]) -> None:
+        """Keep these cards where they are. The engine leaves marked pictures out of a reply."""
+        self._held.update(sources)
+
+    def rerank(self, results: Iterable[Result]) -> None:
+        held = [(at, each) for at, each in enumerate(self._results) if self._is_held(each)]
+        staying = {picture.id for _, each in held for picture in (each.picture, *each.stack)}
+        self._results = [each for each in results if each.picture.id not in staying]
+        for index, result in held:
+            self._results.insert(index, result)
+
+    def extend(self, results: Iterable[Result]) -> None:
+        shown = {picture.id for each in self._results for picture in (each.picture, *each.stack)}
+        self._results += [each for each in results if each.picture.id not in shown]
+
+    def cards(self) -> list[Result]:
+        cards = []
+        for result in self._results:
+            cards.append(result)
+            if result.picture.key in self.open_stacks:
+                cards += [Result(picture, result.score, result.meets) for picture in result.stack]
+        return cards
+
+    def _is_held(self, result: Result) -> bool:
+        return any(picture.key in self._held for picture in (result.picture, *result.stack))

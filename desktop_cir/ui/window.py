@@ -1,0 +1,93 @@
+"""The main window, which shows one library at a time."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from desktop_cir.api import default_library, is_library, library_folder
+from desktop_cir.errors import CirError
+from desktop_cir.ui import dialogs
+from desktop_cir.ui.menus import menus
+from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.state.preferences import Preferences
+from desktop_cir.ui.widgets import theme
+from desktop_cir.ui.widgets.text import readable
+from desktop_cir.ui.workspace import Workspace
+
+FIRST_SIZE = QSize(1360, 860)
+
+
+class Window(QMainWindow):
+    def __init__(self, preferences: Preferences, library: Path, device: str = "auto") -> None:
+        super().__init__()
+        self.preferences, self._device = preferences, device
+        self._restyle()
+        QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self.setWindowIcon(theme.app_icon())
+        if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
+            self.resize(self.screen().availableSize().boundedTo(FIRST_SIZE))
+        self.workspace = self._open(library)
+
+    @property
+    def library(self) -> OpenLibrary:
+        return self.workspace.library
+
+    @property
+    def appearance(self) -> str:
+        return self.preferences.get("appearance", "system")
+
+    def set_appearance(self, appearance: str) -> None:
+        self.preferences.set("appearance", appearance)
+        self._restyle()
+
+    def switch_to(self, folder: Path) -> None:
+        self._leave()
+        self.workspace = self._open(folder)
+
+    def open_sample(self) -> None:
+        self.switch_to(self.preferences.sample_library)
+
+    def open_existing(self, folder: Path) -> None:
+        if is_library(folder) or folder == default_library():
+            self.switch_to(folder)
+        else:
+            cure = "To search the pictures in a folder, add it instead."
+            self.library.messages.warn(CirError(f"There is no library in {folder}. {cure}"))
+
+    def choose_library(self) -> None:
+        if folder := dialogs.choose_folder(self, "Open a library"):
+            self.open_existing(folder)
+
+    def choose_new_library(self) -> None:
+        if folder := dialogs.choose_new_library(self):
+            self.switch_to(folder)
+
+    def closeEvent(self, _: QCloseEvent) -> None:
+        self.preferences.set("geometry", self.saveGeometry())
+        self._leave()
+
+    def _open(self, folder: Path) -> Workspace:
+        folder, preferences = library_folder(folder), self.preferences
+        sample = preferences.sample_pictures if folder == preferences.sample_library else None
+        workspace = Workspace(
+            OpenLibrary(folder, self._device, sample), preferences, self.open_sample
+        )
+        preferences.note_library(folder)
+        self.setCentralWidget(workspace)  # This deletes the one before.
+        self.menuBar().clear()
+        for menu in menus(self, workspace):
+            # Instead of mnemonics, whose underlines Qt on Linux would show all the time.
+            unfold = partial(self.menuBar().setActiveAction, self.menuBar().addMenu(menu))
+            QShortcut(QKeySequence.mnemonic(f"&{menu.title()}"), workspace, unfold)
+        self.setWindowTitle("Desktop CIR" if folder == default_library() else readable(folder.name))
+        return workspace
+
+    def _leave(self) -> None:
+        self.workspace.remember_layout()
+        self.library.close()
+
+    def _restyle(self) -> None:
+        theme.apply(self.appearance)
