@@ -13,6 +13,7 @@ from desktop_cir.encoders.model import Model
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.spaces import Space
 from desktop_cir.library.store import Store
+from desktop_cir.search.concepts import Concepts, concepts_of
 from desktop_cir.search.request import Crop, Source
 from desktop_cir.search.sources import key_of, open_part
 
@@ -39,9 +40,16 @@ class Embedder:
             self._pictures[key, crop] = self._encode(source, crop) if stored is None else stored
         return self._pictures[key, crop]
 
+    def text(self, text: str) -> Floats:
+        return np.asarray(self.texts([text])[0])
+
     def load(self) -> None:
         """Load now what the first search would otherwise wait for."""
         _ = self._text_encoder, self._image_encoder
+
+    @cached_property
+    def concepts(self) -> Concepts:
+        return concepts_of(self.model)
 
     def _stored(self, key: PictureKey) -> Floats | None:
         picture_id = self._store.pictures.id_of(key)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from desktop_cir.arrays import Floats
 from desktop_cir.search.embedder import Embedder
+from desktop_cir.search.norms import Norms
 from desktop_cir.search.reply import Chip
 from desktop_cir.search.request import Round
 
@@ -33,6 +35,10 @@ class Query(Protocol):
 class Context:
     embedder: Embedder
     sample: Floats  # vectors from across the library, to tell what is usual in it
+
+    @cached_property
+    def norms(self) -> Norms:
+        return Norms(self.sample, self.embedder.concepts)
 
 
 Composer = Callable[[tuple[Round, ...], Context], Query]

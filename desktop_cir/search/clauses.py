@@ -1,0 +1,111 @@
+"""Cut feedback into clauses, and tell from its small words what each clause is meant to do."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from desktop_cir.search.grammar import grammar
+from desktop_cir.search.vocabulary import ATTRIBUTES, COLOUR, DETAIL, term_for
+
+# Whatever is not a space or a mark of punctuation is part of a word, in any script.
+TOKEN = re.compile(r"w/o?(?!\w)|(?:[^\s,;.!?:()&+/，。、；]|(?<=\d)[.,:/](?=\d))+|\S")
+PUNCTUATION = frozenset(",;.!?:()-–—，。、；")
+LONGEST_MARKER = 3
+SWAP_ENDS = frozenset({"with", "for", "to", "into"})
+NEGATIVE = ("not", "less")
+
+
+@dataclass
+class Clause:
+    mood: str = "want"  # or "not", "less", "more", "forget"
+    adds: bool = False  # It follows "with", so it cannot replace the subject.
+    opener: str = ""  # the marker's own words
+    words: list[str] = field(default_factory=list)
+
+    @property
+    def content(self) -> list[str]:
+        """The words without the filler at either end."""
+        kept = [index for index, word in enumerate(self.words) if word not in grammar().filler]
+        if not kept:
+            return []
+        takes_object = self.words[kept[-1]] in grammar().prepositions  # "a person holding it"
+        return self.words[kept[0] : kept[-1] + 1 + takes_object]
+
+
+def tokens_of(text: str) -> list[str]:
+    plain = unicodedata.normalize("NFKC", text).lower()
+    plain = re.sub('["“”]', " ", re.sub("[’‘`´]", "'", plain))
+    plain = re.sub(r"\bnon-", "non ", re.sub(r"\b(\w+)-free\b", r"no \1,", plain))
+    return [word for token in TOKEN.findall(plain) if (word := token.strip("'"))]
+
+
+def clauses_of(tokens: list[str]) -> list[Clause]:
+    clauses = [Clause()]
+    marked = list(_marked(tokens))
+    for (kind, words), (_, following) in zip(marked, [*marked[1:], ("", "")], strict=False):
+        current = clauses[-1]
+        was_just_negated = current.mood in NEGATIVE and not current.content
+        if words in SWAP_ENDS and grammar().markers.get(current.opener) == "swap":
+            current.mood = "not"
+            clauses.append(Clause(opener="to"))
+        elif kind == "word" or (kind == "swap" and current.content):
+            current.words.append(words)
+        elif kind in ("and", "or") and _facet_of(current.words[-1:]) == COLOUR == _facet_of(
+            [following]
+        ):
+            current.words.append("or" if kind == "or" else "and")  # "black and white stripes"
+        elif was_just_negated and kind in ("with", "more", "verb") and current.opener != "no":
+            current.adds |= kind == "with"  # "does not have a buckle", "don't make it red"
+        else:
+            clauses.append(_opened_by(kind, words, current, following))
+    return _tidied(clauses)
+
+
+def _marked(tokens: list[str]) -> Iterator[tuple[str, str]]:
+    """Each word or marker, with its kind."""
+    start = 0
+    while start < len(tokens):
+        phrases = (" ".join(tokens[start : start + n]) for n in range(LONGEST_MARKER, 0, -1))
+        words = next((each for each in phrases if each in grammar().markers), tokens[start])
+        yield "break" if words in PUNCTUATION else grammar().markers.get(words, "word"), words
+        start += len(words.split())
+
+
+def _opened_by(kind: str, words: str, current: Clause, following: str) -> Clause:
+    if kind in ("not", "less", "more", "forget"):
+        has_nothing_yet = not current.content
+        return Clause(
+            kind, adds=words == "without" or (current.adds and has_nothing_yet), opener=words
+        )
+    if kind == "or":
+        return Clause(
+            current.mood, current.adds, "or" if current.mood == "want" else current.opener
+        )
+    if kind == "and":
+        # "Without laces and buckles" is a list, but "no buckle and brown" starts a new wish.
+        is_list = current.opener not in ("no", "not", "less") and following not in grammar().filler
+        if current.mood == "not" and is_list and _facet_of([following]) not in ATTRIBUTES:
+            return Clause("not", current.adds, current.opener)
+        return Clause(adds=current.adds and following not in ("is", "are", "it", "in"))
+    return Clause(adds=kind == "with", opener=words)
+
+
+def _tidied(clauses: list[Clause]) -> list[Clause]:
+    for clause, after in zip(clauses, [*clauses[1:], Clause()], strict=True):
+        if clause.mood == "not" and clause.content[-1:] == ["enough"]:  # "not dark enough"
+            clause.mood, clause.words = "more", clause.content[:-1]
+        if after.mood == "not" and not after.content and clause.words[-1:] in (["is"], ["are"]):
+            clause.mood = "not"  # "Black is not what I want."
+        is_attribute = _facet_of(after.content[-1:]) in ATTRIBUTES
+        if after.opener == "to" and is_attribute and _facet_of(clause.content[-1:]) == DETAIL:
+            # "Change the laces to red" asks for red laces.
+            after.words, after.adds, clause.words = after.content + clause.content, True, []
+    return [clause for clause in clauses if clause.content]
+
+
+def _facet_of(words: list[str]) -> str | None:
+    if not words:
+        return None
+    term = term_for(words[0])
+    return term.facet if term else DETAIL

@@ -1,0 +1,95 @@
+"""The vocabulary as vectors of one model, encoded once and kept beside it."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from desktop_cir import sealed
+from desktop_cir.arrays import Floats, unit
+from desktop_cir.encoders.model import Model
+from desktop_cir.progress import Listener, Progress, ignore
+from desktop_cir.search.vocabulary import DETAIL, SUBJECT, Term, facets
+
+VECTORS_FILE = "vectors.npy"
+TEXTS_PER_REPORT = 64
+
+# How near an unknown word must lie to a term to be read as it. Mistaking a detail for a subject
+# does the most harm, so a subject has to be nearer, unless the sentence calls for a noun.
+SAME_VALUE, SAME_SUBJECT, SOME_SUBJECT = 0.55, 0.72, 0.4
+SUBJECT_LEAD_OVER_DETAILS = 0.1
+
+
+@dataclass(frozen=True)
+class Concepts:
+    prototypes: dict[str, Floats]  # for each facet, a row for each term: how its pictures read
+    names: Floats  # every term's bare name, facet after facet
+
+    def guess(self, word: str, vector: Floats, expects_noun: bool) -> Term | None:
+        """What a typo, a rare word or a foreign one stands for, if anything."""
+        nearness = self._centred_names @ unit(vector - self.names.mean(axis=0))
+        terms = _all_terms()
+        best = int(nearness.argmax())
+        term, best_detail = terms[best], nearness[[each.facet == DETAIL for each in terms]].max()
+        if term.facet != SUBJECT:
+            return term if term.facet != DETAIL and nearness[best] >= SAME_VALUE else None
+        if nearness[best] < best_detail + SUBJECT_LEAD_OVER_DETAILS:
+            return None
+        if nearness[best] >= SAME_SUBJECT:
+            return term
+        is_new_subject = expects_noun and nearness[best] >= SOME_SUBJECT
+        return Term(SUBJECT, word, word) if is_new_subject else None
+
+    @cached_property
+    def _centred_names(self) -> Floats:
+        return unit(self.names - self.names.mean(axis=0))
+
+
+def prepare_concepts(model: Model, listener: Listener = ignore) -> Path:
+    """Encode the vocabulary unless that has been done, and return the file."""
+    texts = _texts()
+    digest = hashlib.sha256("\n".join(texts).encode()).hexdigest()[:12]
+    folder = model.folder / f"vocabulary-{digest}"
+    if not sealed.is_intact(folder):
+        with FileLock(model.folder / "vocabulary.lock"):
+            if not sealed.is_intact(folder):
+                with sealed.building(folder) as draft:
+                    np.save(draft / VECTORS_FILE, _encode(model, texts, listener))
+    return folder / VECTORS_FILE
+
+
+def concepts_of(model: Model) -> Concepts:
+    vectors = np.load(prepare_concepts(model))
+    row_of = {text: row for row, text in enumerate(_texts())}
+    prototypes = {
+        name: unit(
+            sum(
+                vectors[[row_of[prompt.format(term.name)] for term in facet.terms]]
+                for prompt in facet.prompts
+            )
+        )
+        for name, facet in facets().items()
+    }
+    return Concepts(prototypes, vectors[[row_of[term.name] for term in _all_terms()]])
+
+
+def _all_terms() -> list[Term]:
+    return [term for facet in facets().values() for term in facet.terms]
+
+
+def _texts() -> list[str]:
+    prompts = {name: {*facet.prompts, "{}"} for name, facet in facets().items()}
+    return sorted({p.format(term.name) for term in _all_terms() for p in prompts[term.facet]})
+
+
+def _encode(model: Model, texts: list[str], listener: Listener) -> Floats:
+    from desktop_cir.encoders.cpu import TextEncoder  # Only this rare step loads ONNX Runtime.
+
+    encode, blocks = TextEncoder(model), []
+    for start in range(0, len(texts), TEXTS_PER_REPORT):
+        listener(Progress("prepare", "Teaching the model the vocabulary", start, len(texts)))
+        blocks.append(encode(texts[start : start + TEXTS_PER_REPORT]))
+    return np.concatenate(blocks)

@@ -1,0 +1,78 @@
+"""Tell whether two pictures are one: the same shot at another size or in another format."""
+
+import io
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from desktop_cir.arrays import Floats
+from desktop_cir.library.pictures import Picture
+from desktop_cir.library.store import Store
+from desktop_cir.search.request import Source
+from desktop_cir.search.sources import key_of, open_picture
+
+# Vectors only nominate a pair, since one product in two colours can lie as near as a true copy.
+NEAR_VECTORS = 0.85
+GRID = 24
+MAX_CELL_DIFFERENCE = 14  # of 255, in any cell and channel
+MAX_SHAPE_DIFFERENCE = 0.03
+
+
+class Likeness(NamedTuple):
+    width: int
+    height: int
+    cells: Floats
+
+    @classmethod
+    def of(cls, image: Image.Image, width: int, height: int) -> "Likeness":
+        image.draft("RGB", (4 * GRID, 4 * GRID))
+        cells = image.convert("RGB").resize((GRID, GRID), Image.Resampling.BILINEAR)
+        return cls(width, height, np.asarray(cells, np.float32))
+
+    def matches(self, other: "Likeness") -> bool:
+        stretch = math.log(self.width * other.height / (self.height * other.width))
+        return abs(stretch) <= MAX_SHAPE_DIFFERENCE and bool(
+            np.abs(self.cells - other.cells).max() <= MAX_CELL_DIFFERENCE
+        )
+
+
+class Duplicates:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._likeness = lru_cache(maxsize=4096)(self._read_likeness)
+
+    def stacks(self, ranked: list[Picture], vectors: Floats) -> dict[int, list[Picture]]:
+        """For the position of each picture that is no copy of a better one, its copies."""
+        stacks: dict[int, list[Picture]] = {}
+        for position, picture in enumerate(ranked):
+            nearness = vectors[:position] @ vectors[position]
+            near = np.flatnonzero(nearness >= NEAR_VECTORS)
+            # A copy is among the very nearest, and a catalogue has hundreds that are merely near.
+            for top in near[np.argsort(-nearness[near])[:3]].tolist():
+                if top in stacks and self._likeness(ranked[top]).matches(self._likeness(picture)):
+                    stacks[top].append(picture)
+                    break
+            else:
+                stacks[position] = []
+        return stacks
+
+    def larger_copies(self, source: Source, nominees: list[Picture]) -> tuple[Picture, ...]:
+        """Largest first."""
+        key = key_of(self._store, source)
+        if not (others := [picture for picture in nominees if picture.key != key]):
+            return ()
+        if known := self._store.pictures.find(key):
+            original = self._likeness(known)
+        else:
+            decoded = open_picture(self._store, source, 4 * GRID)
+            original = Likeness.of(decoded.image, decoded.width, decoded.height)
+        larger = (picture for picture in others if picture.facts.width > original.width)
+        copies = (picture for picture in larger if original.matches(self._likeness(picture)))
+        return tuple(sorted(copies, key=lambda picture: -picture.facts.width))
+
+    def _read_likeness(self, picture: Picture) -> Likeness:
+        thumbnail = Image.open(io.BytesIO(self._store.pictures.thumbnail(picture.id) or b""))
+        return Likeness.of(thumbnail, picture.facts.width, picture.facts.height)

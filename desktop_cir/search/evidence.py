@@ -1,0 +1,86 @@
+"""The kinds of signal whose sum is a picture's score."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from desktop_cir.arrays import Floats
+from desktop_cir.search.norms import Norms, Pictures
+
+# Past this resemblance two pictures tend to show the same thing, which earns a growing bonus.
+KINSHIP_FROM = 0.5
+KINSHIP_BONUS = 0.8
+
+
+class Evidence(Protocol):
+    def score(self, pictures: Pictures) -> Floats: ...
+
+    def met(self, pictures: Pictures) -> Floats:
+        """From 0 to 1, for showing beside a chip."""
+
+    def pull(self, norms: Norms) -> Floats:
+        """The direction that comes nearest to this score, for finding candidates."""
+
+
+@dataclass(frozen=True)
+class Leaning:
+    """The further along a standardised direction, the better."""
+
+    direction: Floats
+    weight: float
+    # Pictures short of `threshold` lose more, so that a likeness cannot outvote the wish.
+    threshold: float = 0.0
+    insistence: float = 0.0
+
+    def score(self, pictures: Pictures) -> Floats:
+        along = pictures.along(self.direction)
+        shortfall = np.logaddexp(0, 3 * (self.threshold - along)) / 3
+        return np.asarray(self.weight * along - self.insistence * shortfall)
+
+    def met(self, pictures: Pictures) -> Floats:
+        return np.asarray((1 + np.tanh(pictures.along(self.direction) - self.threshold)) / 2)
+
+    def pull(self, norms: Norms) -> Floats:
+        return np.asarray(self.direction * (self.weight + self.insistence / 2))
+
+
+@dataclass(frozen=True)
+class Having:
+    """The log-probability of having a facet's wanted values.
+
+    It stops rising once a picture surely has them. So all wishes must hold together, and among
+    the pictures that meet them, likeness to the reference decides.
+    """
+
+    facet: str
+    shares: Floats  # for each of the facet's terms, how well it will do
+    weight: float
+    floor: float = 0.003  # The encoder is sometimes sure and wrong.
+
+    def score(self, pictures: Pictures) -> Floats:
+        return np.asarray(self.weight * np.log(self.met(pictures) + self.floor))
+
+    def met(self, pictures: Pictures) -> Floats:
+        return np.asarray(pictures.chances(self.facet) @ self.shares)
+
+    def pull(self, norms: Norms) -> Floats:
+        return np.asarray(norms.direction_of(self.facet, self.shares) * self.weight)
+
+
+@dataclass(frozen=True)
+class Resembling:
+    departure: Floats  # a picture, as `Norms.without` gives it
+    weight: float
+
+    def score(self, pictures: Pictures) -> Floats:
+        resemblance = pictures.resemblance(self.departure)
+        kinship = np.maximum(resemblance - KINSHIP_FROM, 0)
+        return np.asarray(self.weight * (resemblance + KINSHIP_BONUS * kinship**2))
+
+    def met(self, pictures: Pictures) -> Floats:
+        return np.clip(pictures.resemblance(self.departure), 0, 1)
+
+    def pull(self, norms: Norms) -> Floats:
+        distance = np.sqrt(max(1 - float(norms.mean @ norms.mean), 1e-4))
+        return np.asarray(self.departure * (self.weight / distance), np.float32)

@@ -1,0 +1,56 @@
+"""The words that give feedback its structure, read from the vocabulary's grammar file."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from desktop_cir.search.vocabulary import read_resource
+
+
+@dataclass(frozen=True)
+class Pole:
+    """One end of a scale."""
+
+    adjective: str
+    opposite: str
+
+
+@dataclass(frozen=True)
+class Grammar:
+    markers: dict[str, str]  # words to the kind of marker
+    comparisons: dict[str, str]
+    verdicts: dict[str, str]
+    filler: frozenset[str]
+    prepositions: frozenset[str]
+    facet_names: dict[str, str]
+    adjectives: dict[str, Pole]
+    comparatives: dict[str, Pole]
+
+
+@cache
+def grammar() -> Grammar:
+    fields = read_resource("grammar")
+    adjectives: dict[str, Pole] = {}
+    comparatives: dict[str, Pole] = {}
+    for line in fields["scales"]["pairs"].strip().splitlines():
+        ends = [end.split() for end in line.split("|")]
+        for (adjective, *forms), (opposite, *_) in (ends, ends[::-1]):
+            adjectives[adjective] = Pole(adjective, opposite)
+            comparatives.update(dict.fromkeys(forms, Pole(adjective, opposite)))
+    return Grammar(
+        markers=_by_phrase(fields["markers"]),
+        comparisons=_by_phrase(fields["comparisons"]),
+        verdicts=_by_phrase(fields["verdicts"]),
+        filler=frozenset(_phrases(fields["words"]["filler"])),
+        prepositions=frozenset(_phrases(fields["words"]["prepositions"])),
+        facet_names=_by_phrase(fields["facets"]),
+        adjectives=adjectives,
+        comparatives=comparatives,
+    )
+
+
+def _phrases(text: str) -> list[str]:
+    return [phrase.strip() for phrase in text.split(",")]
+
+
+def _by_phrase(lists: dict[str, str]) -> dict[str, str]:
+    return {phrase: kind for kind, text in lists.items() for phrase in _phrases(text)}

@@ -1,0 +1,199 @@
+"""The intent: what the rounds so far keep, want and do not want. Each round edits it."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from desktop_cir.search.clauses import Clause, clauses_of, tokens_of
+from desktop_cir.search.comparisons import OPPOSITES, take_comparisons
+from desktop_cir.search.grammar import grammar
+from desktop_cir.search.marks import Marks
+from desktop_cir.search.request import ChipEdit, Round
+from desktop_cir.search.vocabulary import DETAIL, SUBJECT, term_for
+from desktop_cir.search.wishes import Guess, Wish, spans_of, wishes_of
+
+COMPARISON_CHIPS = {"same": "same {}", "other": "another {}"}
+
+
+@dataclass
+class Intent:
+    marks: Marks = field(default_factory=Marks)
+    # A sentence that opened the search without a picture. The encoder reads it best whole.
+    scene: str = ""
+    wishes: list[Wish] = field(default_factory=list)
+    # For a facet, whether it should be the "same" as the reference's, "other", or "any".
+    comparisons: dict[str, str] = field(default_factory=dict)
+
+    def wanted(self, facet: str) -> list[Wish]:
+        return [wish for wish in self.wishes if wish.facet == facet and wish.wanted]
+
+    def apply(self, step: Round, guess: Guess) -> None:
+        if step.image and not step.example and self.marks.references:
+            self._follow_new_reference()
+        self.marks = self.marks.after(step)
+        for edit in step.edits:
+            self._edit(edit, guess)
+        if step.text.strip():
+            self._hear(step.text, guess)
+
+    def _follow_new_reference(self) -> None:
+        """The new picture says what the subject is, and is the new zero for comparatives."""
+        self.wishes = [
+            replace(wish, steps=0) if wish.scale else wish
+            for wish in self.wishes
+            if wish not in self.wanted(SUBJECT)
+        ]
+
+    def _hear(self, text: str, guess: Guess) -> None:
+        tokens = tokens_of(text)
+        is_opening = not (self.marks.references or self.marks.liked or self.scene or self.wishes)
+        comparisons, rest = ({}, tokens) if is_opening else take_comparisons(tokens)
+        clauses = clauses_of(rest)
+        if is_opening and not _is_noun_phrase(clauses, guess):
+            clauses = [_narrowed(each) for each in clauses if _excludes(each)]
+            self.scene = _without(text, clauses)
+        for facet, kind in comparisons.items():
+            self._compare(facet, kind)
+        heard = []
+        for clause in clauses:
+            found = wishes_of(clause, guess)
+            if clause.mood == "forget":
+                self.wishes = [old for old in self.wishes if not _is_about_any(old, found)]
+            else:
+                heard += found
+        self._add(heard)
+
+    def _compare(self, facet: str, kind: str) -> None:
+        if kind == "same" and self.wanted(facet):
+            return  # After "in red", the same colour is red.
+        if kind == "other" and (wanted := self.wanted(facet)):
+            self._add([replace(wish, wanted=False) for wish in wanted])
+            return
+        self.wishes = [wish for wish in self.wishes if wish.facet != facet]
+        self.comparisons[facet] = "same" if kind == "original" else kind
+
+    def _add(self, heard: list[Wish]) -> None:
+        """Wishes of one round stand side by side, and replace the earlier ones they conflict with."""
+        earlier, self.wishes = self.wishes, []
+        for wish in heard:
+            again = next((old for old in earlier if old.scale and old.scale == wish.scale), None)
+            earlier = [old for old in earlier if not _replaces(wish, old)]
+            self.wishes = [old for old in self.wishes if old.text != wish.text]
+            if wish.wanted:
+                self.comparisons.pop(wish.facet, None)
+            if not self._rewrite_scene(wish):
+                self.wishes.append(replace(wish, steps=again.steps + 1) if again else wish)
+        self.wishes[:0] = earlier
+
+    def _rewrite_scene(self, wish: Wish) -> bool:
+        """Edit the scene where it speaks of the wish. Return whether that says all of it."""
+        if not wish.wanted:
+            lead = r"(?:\b(?:with|and|in|on|a|an|the)\s+)*"
+            mention = rf"{lead}\b{re.escape(wish.text.removesuffix('s'))}s?\b"
+            self.scene = " ".join(re.sub(mention, "", self.scene, flags=re.IGNORECASE).split())
+        elif wish.facet != DETAIL:
+            for span in spans_of(tokens_of(self.scene)):
+                if span.facet == wish.facet:
+                    old = re.compile(rf"\b{re.escape(span.text)}\b", re.IGNORECASE)
+                    self.scene, count = old.subn(lambda _: wish.text, self.scene, count=1)
+                    return count > 0
+        return False
+
+    def _edit(self, edit: ChipEdit, guess: Guess) -> None:
+        chip = self._take_chip(edit.chip)
+        if edit.action == "rewrite":
+            said = edit.text if not chip or chip.wanted else f"not {edit.text}"
+            self._hear(said, guess)
+        elif edit.action == "flip" and chip and chip.scale:
+            opposite = _opposite_label(chip.text)
+            self._add([replace(chip, text=opposite, scale=chip.scale[::-1], steps=1)])
+        elif edit.action == "flip" and chip:
+            self._add([replace(chip, wanted=not chip.wanted)])
+        for facet, kind in list(self.comparisons.items()):
+            if COMPARISON_CHIPS.get(kind, "").format(facet) == edit.chip:
+                del self.comparisons[facet]
+                if edit.action == "flip":
+                    self.comparisons[facet] = OPPOSITES[kind]
+
+    def _take_chip(self, text: str) -> Wish | None:
+        """Remove what a chip stands for, and return it as a wish."""
+        if wish := next((wish for wish in self.wishes if wish.text == text), None):
+            self.wishes.remove(wish)
+            return wish
+        if text == self.scene:
+            self.scene = ""
+            return Wish(text)
+        if term := term_for(text):  # It was read from the reference.
+            self.comparisons[term.facet] = "any"
+            return Wish(text, term.facet, terms=(term,), slot=term.facet)
+        return None
+
+
+def intent_after(rounds: tuple[Round, ...], guess: Guess) -> Intent:
+    intent = Intent()
+    for step in rounds:
+        intent.apply(step, guess)
+    return intent
+
+
+def _is_noun_phrase(clauses: list[Clause], guess: Guess) -> bool:
+    """As "a red dress with pockets" is. It then splits into chips that later rounds can replace."""
+    if not clauses or len(clauses[0].content) > 5 or any(len(c.content) > 3 for c in clauses[1:]):
+        return False
+    wishes = [wish for clause in clauses for wish in wishes_of(clause, lambda *_: None)]
+    subjects = [wish for wish in wishes if wish.facet == SUBJECT and wish.wanted]
+    has_only_values = all(wish.facet != DETAIL for wish in wishes) and not subjects
+    is_simple = not any(
+        word in grammar().prepositions for wish in wishes for word in wish.text.split()
+    )
+    return is_simple and (len(subjects) == 1 or has_only_values)
+
+
+def _excludes(clause: Clause) -> bool:
+    """In a sentence, "than" and "too" are more often plain words than wishes."""
+    return clause.mood == "not" and clause.opener != "than"
+
+
+def _narrowed(clause: Clause) -> Clause:
+    """In "a man with no shirt is climbing", the negation ends before the verb."""
+    start = clause.words.index(clause.content[0]) + 1
+    for index, word in enumerate(clause.words[start:], start):
+        if word in grammar().filler | grammar().prepositions or word.endswith("ing"):
+            return replace(clause, words=clause.words[:index])
+    return clause
+
+
+def _without(text: str, clauses: list[Clause]) -> str:
+    if not clauses:
+        return " ".join(text.split())
+    rest = f" {' '.join(tokens_of(text))} "
+    for clause in clauses:
+        words = re.escape(" ".join(clause.words))
+        lead = rf"(?:, |but |with |and |i |is |that |do |does )*(?:{re.escape(clause.opener)}|or|nor|and)"
+        rest = re.sub(rf"(?<= ){lead} (?:have |has |with )?{words} ", "", rest, count=1)
+    return rest.strip(" ,.")
+
+
+def _replaces(new: Wish, old: Wish) -> bool:
+    if new.text == old.text:
+        return True
+    if new.scale or old.scale:
+        return new.slot == old.slot or (not new.wanted and old.slot.endswith(f" {new.text}"))
+    if new.wanted and old.wanted:
+        return new.slot == old.slot
+    if new.wanted == old.wanted:
+        return False
+    # "No laces" ends "black laces", and "red" ends "not red"; "not navy" leaves "blue" standing.
+    unwanted, wanted = (old, new) if new.wanted else (new, old)
+    if unwanted.terms:
+        return any(term.covers(other) for term in unwanted.terms for other in wanted.terms)
+    return unwanted.slot == wanted.slot and unwanted.text.removesuffix("s") in wanted.text
+
+
+def _is_about_any(old: Wish, named: list[Wish]) -> bool:
+    return any(old.text == wish.text or old.slot == wish.slot for wish in named)
+
+
+def _opposite_label(text: str) -> str:
+    first, _, rest = text.partition(" ")
+    swapped = {"more": f"less {rest}", "less": f"more {rest}", "not": rest}
+    return swapped.get(first, f"not {text}")
