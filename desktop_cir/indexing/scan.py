@@ -33,7 +33,6 @@ class ChangedFile:
 
 
 def scan(store: Store, listener: Listener) -> list[ChangedFile]:
-    _bridge(store)
     rules = IgnoreRules(store.settings.get("ignore", []))
     roots = store.files.roots()
     visited = {identity for root in roots if (identity := folder_id(root.path))}
@@ -47,20 +46,6 @@ def scan(store: Store, listener: Listener) -> list[ChangedFile]:
         seen += len(listing.files)
         changed += _reconcile(store, root, listing, rules)
     return changed
-
-
-def _bridge(store: Store) -> None:
-    """Temporary: gives libraries made before tags existed their tables."""
-    if not store.db.table("edits").exists():
-        from sqlite_utils import Database
-
-        from desktop_cir.library.schema import migrations
-
-        fresh = Database(memory=True)
-        migrations.apply(fresh)
-        query = """SELECT sql FROM sqlite_master
-            WHERE sql NOT NULL AND tbl_name IN ('groupings', 'members', 'edits')"""
-        store.db.executescript(";".join(sql for (sql,) in fresh.execute(query)))
 
 
 def _reconcile(store: Store, root: Root, listing: Listing, rules: IgnoreRules) -> list[ChangedFile]:

@@ -65,12 +65,12 @@ def _idle(
 ) -> None:
     due = time.monotonic() + poll_seconds
     while time.monotonic() < due and _situation(store) == situation:
+        listener(UP_TO_DATE)
+        time.sleep(TICK_SECONDS)
         if notices.latest >= last_scan:
             if time.monotonic() - notices.latest >= QUIET_SECONDS:
                 return
             due = min(due, time.monotonic() + MAX_DELAY_SECONDS)
-        listener(UP_TO_DATE)
-        time.sleep(TICK_SECONDS)
 
 
 def _situation(store: Store) -> Situation:

@@ -6,7 +6,13 @@ import shutil
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from desktop_cir import Library
 from desktop_cir.indexing import decoders
@@ -53,25 +59,50 @@ class Folder(RuleBasedStateMachine):
     def some_file(self, data):
         return data.draw(st.sampled_from(sorted(self.files)))
 
-    @rule(name=NAMES, content=CONTENTS)
-    def add_or_edit(self, name, content):
+    @initialize(files=st.lists(CONTENTS, min_size=4, max_size=4, unique=True))
+    def fill_and_tag_some(self, files):
+        for name, content in zip(["a.png", "b.png", "x/a.png", "x/b.png"], files, strict=True):
+            self.add_or_edit(name, content, then_rescan=False)
+        self.rescan()
+        self.tagged = {content for content in self.indexed.values() if content % 2}
+        self.library.tags.add("best", [self.contents[content] for content in self.tagged])
+
+    # Hypothesis leaves rules out at random, so a change may bring its own rescan.
+    @rule(name=NAMES, content=CONTENTS, then_rescan=st.booleans())
+    def add_or_edit(self, name, content, then_rescan):
         shutil.copyfile(self.contents[content], self.path(name))
         os.utime(self.path(name), (0, next(self.clock)))
         self.files[name] = content
+        self.rescan_if(then_rescan)
 
     @precondition(lambda self: self.files)
-    @rule(data=st.data(), target_name=NAMES)
-    def move(self, data, target_name):
+    @rule(data=st.data(), new_name=NAMES, then_rescan=st.booleans())
+    def move(self, data, new_name, then_rescan):
         name = self.some_file(data)
-        self.path(name).replace(self.path(target_name))
-        self.files[target_name] = self.files.pop(name)
+        self.path(name).replace(self.path(new_name))
+        self.files[new_name] = self.files.pop(name)
+        self.rescan_if(then_rescan)
+
+    @precondition(lambda self: len(self.files) > 1)
+    @rule(data=st.data(), then_rescan=st.booleans())
+    def swap_names(self, data, then_rescan):
+        one, other, *_ = data.draw(st.permutations(sorted(self.files)))
+        for name, new_name in ((one, "spare"), (other, one), ("spare", other)):
+            self.path(name).rename(self.path(new_name))
+        self.files[one], self.files[other] = self.files[other], self.files[one]
+        self.rescan_if(then_rescan)
 
     @precondition(lambda self: self.files)
-    @rule(data=st.data())
-    def delete(self, data):
+    @rule(data=st.data(), then_rescan=st.booleans())
+    def delete(self, data, then_rescan):
         name = self.some_file(data)
         self.path(name).unlink()
         del self.files[name]
+        self.rescan_if(then_rescan)
+
+    def rescan_if(self, is_wanted):
+        if is_wanted:
+            self.rescan()
 
     @rule(leaves_mount_point=st.booleans())
     def unplug_or_plug_in(self, leaves_mount_point):
@@ -132,5 +163,5 @@ def test_the_library_agrees_with_the_folder(tmp_path_factory, tmp_path, tiny_mod
     contents[BROKEN].write_bytes(b"no picture")
     run_state_machine_as_test(
         lambda: Folder(tmp_path_factory.mktemp("history"), contents, tiny_model),
-        settings=settings(max_examples=40, stateful_step_count=40),
+        settings=settings(max_examples=40, stateful_step_count=25),
     )
