@@ -41,7 +41,7 @@ class Concepts:
         if nearness[best] >= SAME_SUBJECT:
             return term
         is_new_subject = expects_noun and nearness[best] >= SOME_SUBJECT
-        return Term(SUBJECT, word, word) if is_new_subject else None
+        return Term(SUBJECT, word, term.family) if is_new_subject else None
 
     @cached_property
     def _centred_names(self) -> Floats:

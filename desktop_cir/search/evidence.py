@@ -1,16 +1,19 @@
 """The kinds of signal whose sum is a picture's score."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from desktop_cir.arrays import Floats
+from desktop_cir.search import weights
 from desktop_cir.search.norms import Norms, Pictures
+from desktop_cir.search.reply import Chip
 
 # Past this resemblance two pictures tend to show the same thing, which earns a growing bonus.
-KINSHIP_FROM = 0.5
-KINSHIP_BONUS = 0.8
+KINSHIP_FROM = 0.4
+KINSHIP_BONUS = 2.0
+KINSHIP_PULL = 1.5  # the slope of the score, bonus included, among the best pictures
 
 
 class Evidence(Protocol):
@@ -21,6 +24,11 @@ class Evidence(Protocol):
 
     def pull(self, norms: Norms) -> Floats:
         """The direction that comes nearest to this score, for finding candidates."""
+
+
+class Finding(NamedTuple):
+    evidence: Evidence
+    chip: Chip | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,10 @@ class Having:
         return np.asarray(norms.direction_of(self.facet, self.shares) * self.weight)
 
 
+def avoiding(facet: str, shares: Floats) -> Having:
+    return Having(facet, 1 - shares, weights.UNWANTED, floor=0.02)
+
+
 @dataclass(frozen=True)
 class Resembling:
     departure: Floats  # a picture, as `Norms.without` gives it
@@ -83,4 +95,4 @@ class Resembling:
 
     def pull(self, norms: Norms) -> Floats:
         distance = np.sqrt(max(1 - float(norms.mean @ norms.mean), 1e-4))
-        return np.asarray(self.departure * (self.weight / distance), np.float32)
+        return np.asarray(self.departure * (KINSHIP_PULL * self.weight / distance), np.float32)

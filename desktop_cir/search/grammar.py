@@ -31,11 +31,13 @@ def grammar() -> Grammar:
     fields = read_resource("grammar")
     adjectives: dict[str, Pole] = {}
     comparatives: dict[str, Pole] = {}
+    wordings = fields["scales"]["wordings"]
     for line in fields["scales"]["pairs"].strip().splitlines():
         ends = [end.split() for end in line.split("|")]
         for (adjective, *forms), (opposite, *_) in (ends, ends[::-1]):
-            adjectives[adjective] = Pole(adjective, opposite)
-            comparatives.update(dict.fromkeys(forms, Pole(adjective, opposite)))
+            pole = Pole(wordings.get(adjective, adjective), wordings.get(opposite, opposite))
+            adjectives[adjective] = pole
+            comparatives.update(dict.fromkeys(forms, pole))
     return Grammar(
         markers=_by_phrase(fields["markers"]),
         comparisons=_by_phrase(fields["comparisons"]),

@@ -48,7 +48,7 @@ class Intent:
         is_opening = not (self.marks.references or self.marks.liked or self.scene or self.wishes)
         comparisons, rest = ({}, tokens) if is_opening else take_comparisons(tokens)
         clauses = clauses_of(rest)
-        if is_opening and not _is_noun_phrase(clauses, guess):
+        if is_opening and not _is_noun_phrase(clauses):
             clauses = [_narrowed(each) for each in clauses if _excludes(each)]
             self.scene = _without(text, clauses)
         for facet, kind in comparisons.items():
@@ -135,7 +135,7 @@ def intent_after(rounds: tuple[Round, ...], guess: Guess) -> Intent:
     return intent
 
 
-def _is_noun_phrase(clauses: list[Clause], guess: Guess) -> bool:
+def _is_noun_phrase(clauses: list[Clause]) -> bool:
     """As "a red dress with pockets" is. It then splits into chips that later rounds can replace."""
     if not clauses or len(clauses[0].content) > 5 or any(len(c.content) > 3 for c in clauses[1:]):
         return False

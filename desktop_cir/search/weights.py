@@ -1,29 +1,40 @@
-"""How much each signal counts."""
+"""How much each signal counts. docs/quality.md says what these were chosen on.
+
+A direction's weight is per standard deviation of the library, a value's is per unit of
+log-probability, and a likeness's is per unit of cosine.
+"""
 
 from desktop_cir.search.vocabulary import COLOUR, MATERIAL, PATTERN, SETTING, STYLE, SUBJECT
 
+# The wanted picture in words, with the reference's subject and without it.
 DESCRIPTION = 0.85
 CHANGE = 0.7
-LIKENESS = 9.0
-CLOSENESS_RANGE = 3.0
-LIKENESS_FOR_NEW_SUBJECT = 0.33
-LIKENESS_FOR_NEW_STYLE = 0.5
-EARLIER_REFERENCE = 0.85
-EARLIER_BASE = 0.5
-KEPT = {SUBJECT: 0.8, COLOUR: 0.5, STYLE: 0.3}
+
+LIKENESS = 7.5
+CLOSENESS_RANGE = 3.0  # the factor at either end of the closeness control
+LIKENESS_SHARE_FOR_NEW_SUBJECT = 0.3
+LIKENESS_SHARE_FOR_NEW_STYLE = 0.5
+LIKENESS_SHARE_FOR_EARLIER_REFERENCE = 0.85
+
+# The reference's own values, where the feedback is silent about them and where it asks for them.
+KEPT = {SUBJECT: 1.2, COLOUR: 0.5, STYLE: 0.3}
 KEPT_ACROSS_STYLES = {SUBJECT: 2.4}
-KEPT_ON_REQUEST = 1.3
-WANTED = {SUBJECT: 1.2, COLOUR: 1.0, PATTERN: 0.8, MATERIAL: 0.6, STYLE: 3.0, SETTING: 0.8}
-RELATIVES = 0.3
+KEPT_ON_REQUEST = 2.0
+
+WANTED = {SUBJECT: 1.2, COLOUR: 1.0, PATTERN: 1.0, MATERIAL: 0.6, STYLE: 3.0, SETTING: 0.8}
 UNWANTED = 2.5
-DETAIL = {True: 0.8, False: 0.6}
+RELATIVES = 0.3  # how well maroon will do for burgundy
+WITHOUT_PICTURES = 0.5  # With no likeness to outvote, values need less weight.
+
+DETAIL = 1.0
 COMPARATIVE = 0.45
-INSISTENCE = 0.3
-INSISTENCE_UNWANTED = 0.5
-START_CAP = 0.5
-STEP = 0.7
-STANDS_OUT = 0.7
+# A result must differ from the reference by this step, or lose by its shortfall times this much.
+STEP = 1.0
+INSISTENCE = 1.5
+INSISTENCE_ON_UNWANTED = 3.0
+
 LIKED = 5.0
 DISLIKED = 1.5
-SHARED_BY_LIKES = 4.0
-SHARED_BY_DISLIKES = 1.0
+# The encoder reads the first two of these far more surely than the rest.
+SHARED_BY_LIKES = {SUBJECT: 4.0, COLOUR: 6.0, STYLE: 1.0, PATTERN: 1.0}
+SHARED_BY_DISLIKES = {COLOUR: 1.5, STYLE: 1.0, PATTERN: 0.5}

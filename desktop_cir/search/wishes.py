@@ -112,7 +112,7 @@ def _read(clause: Clause, guess: Guess) -> Iterator[Wish]:
     elif place := _place(clause):
         yield Wish(place, wanted=wanted, slot=PLACE, link="")
     elif spans[-1].facet == SUBJECT and not clause.adds:
-        yield from _subject(spans, wanted)
+        yield from _subject(spans, wanted, guess)
     else:
         is_adjective = len(words) == 1 and not clause.adds and clause.opener in ("", "not")
         link = "before" if is_adjective and not _has_article(clause) else "with"
@@ -150,7 +150,7 @@ def _values(spans: list[Span], wanted: bool) -> Iterator[Wish]:
         yield Wish(text, facet, wanted, terms, slot=facet)
 
 
-def _subject(spans: list[Span], wanted: bool) -> Iterator[Wish]:
+def _subject(spans: list[Span], wanted: bool, guess: Guess) -> Iterator[Wish]:
     """In "pale blue strappy sandals", a colour and the subject "strappy sandals"."""
     *before, noun = spans
     assert noun.term
@@ -162,10 +162,13 @@ def _subject(spans: list[Span], wanted: bool) -> Iterator[Wish]:
         (values if is_value and wanted else others).append(span)
     yield from _values(values, wanted)
     text = " ".join(span.text for span in (*others, noun))
-    if wanted or not others:
-        yield Wish(text, SUBJECT, wanted, (noun.term,), slot=SUBJECT)
-    else:
+    if others and not wanted:
         yield Wish(text, wanted=False)
+        return
+    # A hot dog is no dog, which only the encoder knows.
+    reading = guess(text, True) if others else noun.term
+    is_one = reading and noun.term.family == reading.family
+    yield Wish(text, SUBJECT, wanted, (noun.term,) if is_one else (), slot=SUBJECT)
 
 
 def _comparative(label: str, pole: Pole, noun: str, towards: bool) -> Wish:
