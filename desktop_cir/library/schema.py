@@ -2,6 +2,8 @@
 
 from sqlite_utils import Database, Migrations
 
+from desktop_cir.library import curation_schema
+
 migrations = Migrations("library")
 
 # What the user made, which no indexing brings back. Backups hold these tables.
@@ -102,25 +104,6 @@ def create_tables(db: Database) -> None:
             used_at REAL NOT NULL
         );
 
-        CREATE TABLE groupings (
-            id INTEGER PRIMARY KEY,
-            kind TEXT NOT NULL,  -- 'tag' or 'collection'
-            name TEXT NOT NULL,
-            folded TEXT NOT NULL,  -- the name as it is compared
-            UNIQUE (kind, folded)
-        );
-
-        -- By content and not by picture id, so that a backup can be restored before indexing.
-        CREATE TABLE members (
-            id INTEGER PRIMARY KEY,
-            grouping_id INTEGER NOT NULL REFERENCES groupings ON DELETE CASCADE,
-            position INTEGER NOT NULL,
-            digest TEXT NOT NULL,
-            page INTEGER NOT NULL,
-            UNIQUE (digest, page, grouping_id)
-        );
-        CREATE INDEX members_in_order ON members (grouping_id, position);
-
         -- Files that have changed, until the user's data has been passed on to their new content.
         CREATE TABLE edits (
             root_id INTEGER NOT NULL,
@@ -131,3 +114,4 @@ def create_tables(db: Database) -> None:
             FOREIGN KEY (root_id, path) REFERENCES files ON DELETE CASCADE
         ) WITHOUT ROWID;
     """)
+    db.executescript(curation_schema.TABLES)
