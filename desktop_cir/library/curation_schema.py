@@ -1,4 +1,6 @@
-"""The tables of what the user makes: tags and collections. Part of the first migration."""
+"""The tables of what the user makes: tags, collections and ratings. In the first migration."""
+
+NAMES = ("groupings", "members", "member_notes", "product_members", "ratings")
 
 TABLES = """
     CREATE TABLE groupings (
@@ -19,4 +21,27 @@ TABLES = """
         UNIQUE (digest, page, grouping_id)
     );
     CREATE INDEX members_in_order ON members (grouping_id, position);
+
+    CREATE TABLE member_notes (
+        member_id INTEGER PRIMARY KEY REFERENCES members ON DELETE CASCADE,
+        note TEXT NOT NULL
+    );
+
+    -- By name, so that a member outlasts its catalogue. Positions are shared with `members`.
+    CREATE TABLE product_members (
+        grouping_id INTEGER NOT NULL REFERENCES groupings ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        catalogue TEXT NOT NULL,
+        handle TEXT NOT NULL,
+        note TEXT NOT NULL DEFAULT '',
+        PRIMARY KEY (grouping_id, catalogue, handle)
+    ) WITHOUT ROWID;
+
+    -- Nought stars is a row too, because it overrules the rating inside a file.
+    CREATE TABLE ratings (
+        digest TEXT NOT NULL,
+        page INTEGER NOT NULL,
+        stars INTEGER NOT NULL CHECK (stars BETWEEN 0 AND 5),
+        PRIMARY KEY (digest, page)
+    ) WITHOUT ROWID;
 """
