@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
@@ -146,7 +146,7 @@ def show_skipped(parent: QWidget, library: OpenLibrary) -> None:
     if status.skipped:
         about = (
             "These could not be read, and are tried again when they change. "
-            "Double-click one to show it in its folder."
+            "Double-click to find one."
         )
         body += [Label(about, "muted", wrap=True), _skipped_table(library)]
     if len(status.skipped) > MAX_SKIPPED_LISTED:
@@ -169,9 +169,11 @@ def _skipped_table(library: OpenLibrary) -> QTreeWidget:
     table.setHeaderLabels(["File", "Reason"])
     table.setRootIsDecorated(False)
     table.setUniformRowHeights(True)
+    table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
     table.setColumnWidth(0, 210)
     for each in skipped:
         item = QTreeWidgetItem(table, [readable(each.path.name), readable(each.reason)])
+        item.setSizeHint(0, QSize(0, 28))
         item.setToolTip(0, tooltip(each.path))
         item.setToolTip(1, tooltip(each.reason))
     table.activated.connect(lambda index: desktop.reveal(library, skipped[index.row()].path))

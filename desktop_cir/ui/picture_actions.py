@@ -42,7 +42,7 @@ class PictureActions(QObject):
             "Add as an example", lambda keys: search.show_pictures(keys, "example"), "E"
         )
         self.afresh = on_keys(
-            "New search from this", lambda keys: search.show_pictures(keys, "afresh"), "N"
+            "New search from this", lambda keys: search.show_pictures(keys, "afresh"), "Shift+R"
         )
         self.stack = action(self, "Open or close the stack", self._toggle_stack, "S")
         self.copy = on_pictures("Copy", self._copy, "Ctrl+C")

@@ -15,6 +15,7 @@ OTHER_KEYS = {
         "Select several": "Shift+Right",
         "Select all": "Ctrl+A",
         "Select none": "Esc",
+        "Zoom the large preview": "Z",
     },
     "On a chip": {"Flip": "Space", "Edit": "Return", "Remove": "Del"},
 }

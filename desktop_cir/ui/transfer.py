@@ -64,6 +64,13 @@ def offers_pictures(data: QMimeData) -> bool:
     )
 
 
+def is_prose(data: QMimeData) -> bool:
+    """Word processors and spreadsheets put a picture of the copied words beside the words."""
+    text = data.text().strip()
+    is_link = data.hasUrls() or re.match("(data|file|https?):", text)
+    return bool(text) and not is_link and not data.hasFormat(KEYS_FORMAT)
+
+
 def folders_in(data: QMimeData) -> list[Path]:
     # Only the first few: this runs on the GUI thread, and a drag can hold thousands of files.
     return [path for path in _paths(_links(data))[:50] if os.path.isdir(path)]  # noqa: PTH112

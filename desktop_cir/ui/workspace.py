@@ -26,7 +26,7 @@ from desktop_cir.ui.widgets.layouts import column, panel
 from desktop_cir.ui.widgets.notice import Toast
 
 PANE_WIDTHS = [216, 780, 284]
-CARD_SIZE = 164
+CARD_SIZE = 152
 
 
 class Workspace(QWidget):
@@ -78,6 +78,8 @@ class Workspace(QWidget):
         grid.set_card_size(size.value())
         self.field.left_downwards.connect(partial(grid.setFocus, Qt.FocusReason.TabFocusReason))
         self.centre.header.reference_wanted.connect(self.show_reference)
+        self.centre.header.picture_added.connect(self.focus_field)  # Words usually come next.
+        grid.left.connect(self._type_in_field)
         self.picture_actions.preview_wanted.connect(self.lightbox.toggle)
         self.lightbox.closed.connect(self._return_to_grid)
         library.messages.posted.connect(self.toast.show_message)
@@ -89,8 +91,7 @@ class Workspace(QWidget):
         self._preferences.set("panes", self._splitter.saveState())
 
     def focus_field(self) -> None:
-        if self.lightbox.isVisible():
-            self.lightbox.toggle()
+        self.lightbox.dismiss()
         self.field.setFocus()
 
     def show_reference(self) -> None:
@@ -105,6 +106,7 @@ class Workspace(QWidget):
         data, search = event.mimeData(), self.library.search
         if not transfer.offers_pictures(data):
             return
+        self.lightbox.dismiss()
         if transfer.folders_in(data):
             zones = [drop_zones.FOLDER]
         elif search.marks.references:
@@ -159,12 +161,15 @@ class Workspace(QWidget):
     def _choose_pictures(self) -> None:
         if paths := dialogs.choose_pictures(self):
             self.library.search.show_pictures(paths)
-            self.focus_field()
 
     def _new_search(self) -> None:
         self.library.search.restart()
         self.field.clear()
         self.focus_field()
+
+    def _type_in_field(self, text: str) -> None:
+        self.field.setFocus()
+        self.field.insert(text)
 
     def _return_to_grid(self) -> None:
         self.grid.setFocus()

@@ -8,14 +8,13 @@ from PySide6.QtGui import QFont, QFontMetrics, QImage, QPainter
 
 from desktop_cir.library.pictures import Picture
 from desktop_cir.ui.panes.grid_geometry import CAPTION
+from desktop_cir.ui.panes.mounting import draw_mounted
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.painting import (
     CENTRE,
     draw_icon,
-    draw_image,
     draw_text,
     fill,
-    fitted,
     inset,
     outline,
 )
@@ -27,8 +26,6 @@ RADIUS = 8
 BUTTON = 28
 BADGE = 20
 PADDING = 6
-# A picture fills its card if that keeps this much of it. Otherwise it is shown whole.
-LEAST_KEPT = 0.84
 ICONS: dict[Control, str] = {"like": "thumbs-up", "dislike": "thumbs-down", "reference": "target"}
 HINTS: dict[Control, str] = {
     "like": "More like this  (L)",
@@ -64,7 +61,7 @@ class Card:
     def control_at(self, point: QPoint) -> Control | None:
         if self.stacked and self._badges()[0][0].contains(point):
             return "stack"
-        return next((name for name, box in self._buttons().items() if box.contains(point)), None)
+        return next((name for name, box in self.buttons().items() if box.contains(point)), None)
 
     def paint(
         self,
@@ -89,18 +86,11 @@ class Card:
             draw_text(painter, line, name, "muted", theme.font(12), CENTRE, middle)
 
     def _paint_picture(self, painter: QPainter, image: QImage, picture: Picture) -> None:
-        whole, facts = fitted(image.size(), self.box), picture.facts
-        kept = whole.width() * whole.height() / (self.box.width() * self.box.height())
-        painter.setOpacity(0.25 if self.mark == "dislike" else 1)
-        if max(facts.width, facts.height) < 64 and facts.format != "svg":  # An icon stays small.
-            shown = inset(self.box, (min(self.box.width(), self.box.height()) - 64) / 2)
-            draw_image(painter, fitted(image.size(), shown), image, 0)
-        elif kept >= (0.98 if facts.transparent else LEAST_KEPT):
-            draw_image(painter, self.box, image, RADIUS)
-        else:
-            margin = min(whole.x() - self.box.x() + whole.y() - self.box.y(), RADIUS)
-            draw_image(painter, whole, image, RADIUS - margin)
-        painter.setOpacity(1)
+        draw_mounted(painter, self.box, image, picture.facts, RADIUS)
+        if self.mark == "dislike":
+            veil = theme.colour("tile")
+            veil.setAlphaF(0.75)
+            fill(painter, self.box, veil, RADIUS)
 
     def _paint_badges(self, painter: QPainter) -> None:
         for box, icon, text in self._badges():
@@ -110,19 +100,21 @@ class Card:
             draw_text(painter, box.adjusted(BADGE, 0, 0, 0), text, "on_accent", _badge_font())
 
     def _paint_buttons(self, painter: QPainter, hovered: QPoint | None) -> None:
-        buttons = self._buttons()
+        buttons = self.buttons()
         if hovered and self.picture:
             fill(painter, inset(buttons["like"].united(buttons["reference"]), -2), "scrim", 9)
+        else:
+            buttons = {self.mark: buttons["like"]} if self.mark else {}
         for name, box in buttons.items():
             if name == self.mark:
                 fill(painter, box, "accent" if name == "like" or hovered else "scrim", 7)
                 draw_icon(painter, box, f"{ICONS[name]}-fill", "on_accent")
-            elif hovered and self.picture:
+            elif hovered:
                 if box.contains(hovered):
                     fill(painter, box, "scrim_hover", 7)
                 draw_icon(painter, QRectF(box), ICONS[name], "on_accent")
 
-    def _buttons(self) -> dict[Control, QRect]:
+    def buttons(self) -> dict[Control, QRect]:
         side = min(BUTTON, (self.box.width() - 8) // len(ICONS))
         left = self.box.left() + min(PADDING + 2, (self.box.width() - side * len(ICONS)) // 2)
         top = self.box.bottom() - side - PADDING - 1

@@ -5,15 +5,17 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from desktop_cir.encoders.checkpoints import DEFAULT_DOWNLOAD_BYTES, is_default
+from desktop_cir.progress import Progress
 from desktop_cir.ui import dialogs
 from desktop_cir.ui.panes.grid import Grid
 from desktop_cir.ui.panes.header import Header, SearchActions
 from desktop_cir.ui.panes.tray import Tray
+from desktop_cir.ui.panes.welcome_picture import WelcomePicture
 from desktop_cir.ui.state.messages import Message, Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.layouts import column, panel
 from desktop_cir.ui.widgets.notice import Notice
-from desktop_cir.ui.widgets.placard import APP_ICON, Placard, Wording
+from desktop_cir.ui.widgets.placard import Placard, Wording
 from desktop_cir.ui.widgets.text import file_size
 
 WEAK = "Nothing in the library fits this well. These are the nearest pictures."
@@ -26,7 +28,7 @@ class Centre(QFrame):
         super().__init__()
         self._library = library
         self.header, self.grid, self.tray = Header(library, actions), Grid(library), Tray(library)
-        self.placard, self.notice = Placard(), Notice("warning")
+        self.placard, self.notice = Placard(WelcomePicture(library.originals)), Notice("warning")
         self._notice_row = panel(column(self.notice, margins=(20, 2, 20, 6)))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.grid)
@@ -84,30 +86,34 @@ class Centre(QFrame):
             )
             return Wording("download-simple", "Download the model", text, offers)
         if indexer.progress and indexer.is_working:
-            is_model = indexer.progress.stage in ("download", "prepare")
-            title = "Getting the model ready" if is_model else "Reading your pictures"
-            note = (
-                "This happens only once."
-                if is_model
-                else "You can search as soon as the first ones appear."
-            )
-            text = "Paused" if indexer.is_paused else indexer.progress.describe()
-            return Wording(
-                "download-simple" if is_model else "image", title, text, (), note, indexer.progress
-            )
+            return self._waiting(indexer.progress)
         if holdings.now.status.folders:
             text = "The folders hold none that can be read. Any that arrive will appear here."
             return Wording("folder-open", "No pictures yet", text, (self._add,))
         size = file_size(DEFAULT_DOWNLOAD_BYTES)
         download = f" The model is one download of {size}." if holdings.now.needs_model else ""
         return Wording(
-            APP_ICON,
+            "",
             "Find the picture you have in mind",
-            "Show one that is close, and say what should differ. "
-            "Begin with a folder of pictures: choose one, or drop it here.",
+            "Show one that is close, then say what should differ. "
+            "To begin, choose a folder of your pictures or drop one here.",
             (self._add, self._sample),
             f"Your pictures stay on this computer, and are never changed.{download}",
         )
+
+    def _waiting(self, progress: Progress) -> Wording:
+        text = "Paused" if self._library.indexer.is_paused else progress.describe()
+        if progress.stage in ("download", "prepare"):
+            icon, title, note = (
+                "download-simple",
+                "Getting the model ready",
+                "This happens only once.",
+            )
+        elif self._library.holdings.now.status.folders:
+            icon, title, note = "image", "Reading the pictures", "You can search as they appear."
+        else:
+            icon, title, note = "paint-brush", "Making the sample", "It is a library of its own."
+        return Wording(icon, title, text, footnote=note, progress=progress)
 
     def _without_results(self) -> Wording | None:
         library, listing = self._library, self._library.listing

@@ -96,16 +96,18 @@ class Meter(QWidget):
         self.chip, self._share = chip, min(max(share, 0.0), 1.0)
         _, verdict, self._ink = next(each for each in VERDICTS if self._share >= each[0])
         self.setFixedHeight(20)
-        self.setAccessibleName(readable(f"{LOOKS[chip.role][0]}: {chip.text}. Met: {verdict}"))
-        self.setToolTip(tooltip(f"{LOOKS[chip.role][0]}: {chip.text}", f"Met: {share:.0%}"))
+        # A full bar beside the bare word would read as having plenty of it.
+        self._words = f"avoids {chip.text}" if chip.role == "unwanted" else chip.text
+        self.setAccessibleName(readable(f"{self._words}: {verdict}"))
+        self.setToolTip(tooltip(f"{self._words}: {verdict.lower()} ({share:.0%})"))
 
     def paintEvent(self, _: QPaintEvent) -> None:
         _name, icon, ink, _ground = LOOKS[self.chip.role]
-        track = QRectF(self.width() - 88, 7.5, 88, 5)
+        track = QRectF(self.width() - 80, 7.5, 80, 5)
         with painting(self) as painter:
             draw_icon(painter, QRect(0, 0, 13, 20), icon, ink, 13 if icon == "eye" else 11)
-            words = QRect(20, 0, self.width() - 118, 20)
-            draw_text(painter, words, self.chip.text, "text", theme.font(12))
+            words = QRect(20, 0, self.width() - 110, 20)
+            draw_text(painter, words, self._words, "text", theme.font(12))
             fill(painter, track, "pressed", 2.5)
             track.setWidth(max(5, track.width() * self._share))
             fill(painter, track, self._ink, 2.5)

@@ -10,7 +10,7 @@ from desktop_cir.ui.state.search import Use
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.painting import CENTRE, draw_icon, draw_text, inset, painting
 
-HEIGHT = 144
+HEIGHT = 132
 GAP = 10
 
 
@@ -41,7 +41,7 @@ class DropZones(QWidget):
     def offer(self, zones: list[Zone], *, anywhere: bool) -> None:
         """With `anywhere`, a drop outside the zones counts for the first."""
         self.zones, self._fallback = zones, zones[0] if anywhere else None
-        self.setGeometry(0, 0, self._over.width(), HEIGHT)
+        self.setGeometry(self._over.rect())
         self.show()
         self.raise_()
 
@@ -53,12 +53,15 @@ class DropZones(QWidget):
     def box(self, zone: Zone) -> QRectF:
         stride = (self.width() - 40 + GAP) / len(self.zones)
         return QRectF(
-            round(20 + self.zones.index(zone) * stride), 14, round(stride - GAP), HEIGHT - 24
+            round(20 + self.zones.index(zone) * stride), 14, round(stride - GAP), HEIGHT - 22
         )
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with painting(self) as painter:
+            painter.setOpacity(0.7 if self._fallback else 0)
             painter.fillRect(self.rect(), theme.colour("canvas"))
+            painter.setOpacity(1)
+            painter.fillRect(0, 0, self.width(), HEIGHT, theme.colour("canvas"))
             for zone in self.zones:
                 box, is_hot = self.box(zone), zone == self.chosen
                 line = Qt.PenStyle.SolidLine if is_hot else Qt.PenStyle.DashLine
@@ -66,7 +69,7 @@ class DropZones(QWidget):
                 painter.setBrush(theme.colour("accent_soft" if is_hot else "canvas"))
                 painter.drawRoundedRect(inset(box, 0.75), 12, 12)
                 ink = "accent_text" if is_hot else "muted"
-                row = QRectF(box.x() + 8, box.y() + 22, box.width() - 16, 28)
+                row = QRectF(box.x() + 8, box.y() + 17, box.width() - 16, 28)
                 draw_icon(painter, row, zone.icon, ink, 28)
                 title, heading = row.translated(0, 31), theme.font(14, QFont.Weight.DemiBold)
                 draw_text(painter, title, zone.title, ink if is_hot else "text", heading, CENTRE)

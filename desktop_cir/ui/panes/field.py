@@ -69,7 +69,9 @@ class Field(QLineEdit):
         """A line edit claims these keys, also when it has no use for them."""
         if event.matches(Standard.Paste):
             data = QApplication.clipboard().mimeData()
-            return data is not None and transfer.offers_pictures(data)
+            return (
+                data is not None and transfer.offers_pictures(data) and not transfer.is_prose(data)
+            )
         return not self.text() and (event.matches(Standard.Undo) or event.matches(Standard.Redo))
 
     def _submit(self) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from desktop_cir.arrays import Ids
 from desktop_cir.ui.panes.card import Card, Control
 from desktop_cir.ui.panes.grid_geometry import CAPTION, GAP, MARGIN, TOP, GridGeometry
+from desktop_cir.ui.panes.grid_motion import GridMotion
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.painting import painting
 
@@ -25,10 +26,13 @@ Key = Qt.Key
 
 
 class Grid(QAbstractScrollArea):
+    left = Signal(str)  # for the search field, with whatever was typed
+
     def __init__(self, library: OpenLibrary) -> None:
         super().__init__()
         self._library, self._sheet = library, library.sheet
         self._announced: int | None = None
+        self._motion = GridMotion(self.viewport())
         self.geometry_now = GridGeometry()
         self.pointer: QPoint | None = None
         self.setAccessibleName("Pictures")
@@ -83,11 +87,13 @@ class Grid(QAbstractScrollArea):
         hovered = self.index_at(self.pointer) if self.pointer else None
         with painting(self.viewport()) as painter:
             for index in self.in_sight():
-                card = self.card(index)
-                side = max(card.box.width(), card.box.height()) * ratio
-                card.paint(
+                card, picture_id = self.card(index), int(sheet.ids[index])
+                box, opacity = self._motion.placing(picture_id, card.box)
+                side = max(box.width(), box.height()) * ratio
+                painter.setOpacity(opacity)
+                replace(card, box=box).paint(
                     painter,
-                    self._library.images.thumbnail(int(sheet.ids[index]), side),
+                    self._library.images.thumbnail(picture_id, side),
                     ring="accent" if sheet.selected[index] else None,
                     hovered=self.pointer if index == hovered else None,
                     caption=self.geometry_now.captions,
@@ -109,12 +115,16 @@ class Grid(QAbstractScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.SelectAll):
             self._sheet.select_all()
+        elif event.key() == Key.Key_Escape and self._sheet.lead is None:
+            self.left.emit("")
         elif event.key() == Key.Key_Escape:
             self._sheet.select_all(False)
         elif (target := self._target_of(event.key())) is not None:
             extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             self._sheet.select(target, extend=extend)
             self.scroll_to(self._sheet.current)
+        elif event.text().isalnum():
+            self.left.emit(event.text())
         else:
             event.ignore()
 
@@ -135,6 +145,7 @@ class Grid(QAbstractScrollArea):
         return self.in_sight().start if self._sheet.lead is None else current + steps[key]
 
     def _start_at_top(self) -> None:
+        self._motion.stop()
         aspect = self._library.holdings.now.usual_aspect
         self._lay_out(replace(self.geometry_now, count=len(self._sheet), aspect=aspect), 0)
 
@@ -145,7 +156,13 @@ class Grid(QAbstractScrollArea):
         if offset and not self._library.listing.is_search and first < len(before):
             moved_to = self._sheet.index_of(before[first])
             offset += 0 if moved_to is None else new.box(moved_to).top() - old.box(first).top()
+        corners = self._corners(before)
         self._lay_out(new, offset)
+        self._motion.begin(corners, self._corners(self._sheet.ids))
+
+    def _corners(self, ids: Ids) -> dict[int, QPoint]:
+        scrolled, box = QPoint(0, self.offset), self.geometry_now.box
+        return {int(ids[index]): box(index).topLeft() - scrolled for index in self.in_sight()}
 
     def _reflow(self, new: GridGeometry) -> None:
         in_sight, lead = self.in_sight(), self._sheet.lead

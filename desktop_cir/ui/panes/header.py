@@ -20,7 +20,7 @@ from desktop_cir.ui.state.holdings import folder_of
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import STRETCH, column, panel, refill, row
-from desktop_cir.ui.widgets.text import Label, Line, counted
+from desktop_cir.ui.widgets.text import Label, Line
 
 REFERENCE_SIDE = FIELD_HEIGHT + 8 + CHIP_HEIGHT
 EXAMPLE_SIDE = (REFERENCE_SIDE - 4) // 2
@@ -36,6 +36,7 @@ class SearchActions(NamedTuple):
 
 class Header(QWidget):
     reference_wanted = Signal()
+    picture_added = Signal()
 
     def __init__(self, library: OpenLibrary, actions: SearchActions) -> None:
         super().__init__()
@@ -46,9 +47,8 @@ class Header(QWidget):
         self.field = Field(library, actions.choose_picture)
         self.chips, self.trail = Chips(library), Trail(library.search)
         self.closeness = self._closeness_slider()
-        self._closeness_row = panel(
-            row(Label("Explore", "small"), self.closeness, Label("Close to this picture", "small"))
-        )
+        self._close = Label(look="small")
+        self._closeness_row = panel(row(Label("Explore", "small"), self.closeness, self._close))
         self._title, self._count = Line(look="heading"), Label(look="muted")
         self._title_row = panel(row(self._title, self._count, STRETCH, margins=(2, 0, 0, 0)))
         self._title_row.setFixedHeight(TRAIL_HEIGHT)
@@ -69,7 +69,7 @@ class Header(QWidget):
         top.setAlignment(self._pictures, Qt.AlignmentFlag.AlignTop)
         top.setStretch(1, 1)
         links = row(self.update_results, self._scope, gap=0)
-        bottom = row(self._title_row, self.trail, links, self._closeness_row, gap=12)
+        bottom = row(self._title_row, self.trail, links, self._closeness_row, gap=20)
         bottom.setStretch(0, 1)
         bottom.setStretch(1, 1)
         self.setLayout(column(top, bottom, gap=10, margins=(20, 14, 20, 6)))
@@ -105,10 +105,13 @@ class Header(QWidget):
         self._title_row.setVisible(not has_rounds)
         self._title.setText(folder.name if folder else "All pictures")
         is_counted = not self._library.listing.is_search and len(self._library.sheet)
-        self._count.setText(counted(len(self._library.sheet), "picture") if is_counted else "")
+        self._count.setText(f"{len(self._library.sheet):,}" if is_counted else "")
         self._scope.setVisible(has_rounds and folder is not None)
         self._scope.relabel(f"In {folder.name[:24]}" if folder else "", "x-circle")
         self.update_results.setVisible(self._library.listing.is_outdated)
+        self._close.setText(
+            "Close to this picture" if search.marks.references else "Closest matches"
+        )
         self._closeness_row.setVisible(search.has_query)
         if not self.closeness.isSliderDown():
             self.closeness.setValue(round(search.marks.closeness * CLOSENESS_STEPS))
@@ -117,6 +120,8 @@ class Header(QWidget):
         self._pictures.setVisible(bool(references))
         if references == self._references:
             return
+        if {each.source for each in references} - {each.source for each in self._references}:
+            self.picture_added.emit()
         self._references = references
         thumbs = [self._thumb(shown, is_example=at > 0) for at, shown in enumerate(references)]
         # Examples stand two high beside the reference.

@@ -18,7 +18,7 @@ from desktop_cir.ui.widgets.text import Label, Line, counted
 NOTHING_SELECTED = Wording(
     "image",
     "Nothing selected",
-    "Select a picture to see its details, and press Space to enlarge it.",
+    "Select a picture to see its details. Space enlarges it, and R searches with it.",
 )
 
 
@@ -111,8 +111,8 @@ class ReferencePage(_Page):
         picker.show_picture(key, preview.original_size if preview else picker.original_size)
         picker.show_crop(shown.crop if preview else None)
         self.whole.setVisible(not picker.is_whole)
-        hint = "Draw a rectangle on it to search for that part."
-        hint = hint if picker.is_whole else "Searching for the part in the rectangle."
+        hint = "Draw a box on it to search for that part."
+        hint = hint if picker.is_whole else "Searching for the part in the box."
         self._hint.setText(str(library.images.problem(key, picker.side) or hint))
         found, larger = reply.reference, reply.larger_copies
         if (found, larger) != self._shown:

@@ -1,17 +1,19 @@
 """The large preview, which covers the window and moves through the grid's pictures."""
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop_cir.library.pictures import Picture
 from desktop_cir.ui.panes import details
 from desktop_cir.ui.picture_actions import PictureActions
+from desktop_cir.ui.state.images import PREVIEW_SIDES
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets import theme
+from desktop_cir.ui.widgets.actions import pop_up
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import STRETCH, column, row
-from desktop_cir.ui.widgets.painting import LEFT, draw_image, draw_text, fitted, painting
+from desktop_cir.ui.widgets.painting import LEFT, draw_text, fitted, painting
 from desktop_cir.ui.widgets.text import file_size
 
 BAR = 56
@@ -31,6 +33,7 @@ class Lightbox(QWidget):
     def __init__(self, library: OpenLibrary, actions: PictureActions, over: QWidget) -> None:
         super().__init__(over)
         self._library, self._sheet, self._over = library, library.sheet, over
+        self._zoomed_at: QPointF | None = None  # the pointer, which pans the enlarged picture
 
         def own(text: str, icon: str, step: int | None) -> Button:
             run = self.toggle if step is None else lambda: self._step(step)
@@ -51,7 +54,12 @@ class Lightbox(QWidget):
         self.setLayout(column(top, STRETCH, sides, STRETCH, margins=(12, 11, 12, 24)))
         self.setAccessibleName("Large preview")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
         self.addActions(actions.all)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(
+            lambda at: pop_up(self, self.mapToGlobal(at), actions.menu)
+        )
         self.hide()
         over.installEventFilter(self)
         self._sheet.changed.connect(self._follow)
@@ -63,11 +71,16 @@ class Lightbox(QWidget):
         lead = self._sheet.lead
         return None if lead is None else self._sheet.picture(lead)
 
-    def toggle(self) -> None:
+    def dismiss(self) -> None:
         if self.isVisible():
             self.hide()
             self.closed.emit()
+
+    def toggle(self) -> None:
+        if self.isVisible():
+            self.dismiss()
         elif (lead := self._sheet.lead) is not None:
+            self._zoomed_at = None
             self.setGeometry(self._over.rect())
             self.show()
             self.raise_()
@@ -85,20 +98,30 @@ class Lightbox(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in STEPS:
             self._step(STEPS[event.key()])
+        elif event.key() == Qt.Key.Key_Z:
+            self._toggle_zoom(QRectF(self.rect()).center())
         elif event.key() == Qt.Key.Key_Escape:
             self.toggle()
 
-    def mouseDoubleClickEvent(self, _: QMouseEvent) -> None:
-        self.toggle()
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        picture = self.picture if event.button() == Qt.MouseButton.LeftButton else None
+        if picture and self.placing(picture)[0].contains(event.position()):
+            self._toggle_zoom(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._zoomed_at is not None:
+            self._zoomed_at = event.position()
+            self.update()
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with painting(self) as painter:
             painter.fillRect(self.rect(), theme.colour("backdrop"))
             if not (picture := self.picture):
                 return
-            box, side = self._placing(picture)
+            box, side = self.placing(picture)
             if image := self._library.images.best(picture.key, side):
-                draw_image(painter, box, image, 0)
+                painter.drawImage(box, image)
+            painter.fillRect(0, 0, self.width(), BAR, theme.colour("backdrop"))
             line = QRectF(20, 10, self.width() - 280, 20)
             name, middle = theme.font(13, QFont.Weight.DemiBold), Qt.TextElideMode.ElideMiddle
             draw_text(painter, line, picture.path.name, "on_accent", name, LEFT, middle)
@@ -107,9 +130,10 @@ class Lightbox(QWidget):
         following = self._sheet.current + 1
         if following < len(self._sheet) and (next_picture := self._sheet.picture(following)):
             # Asked for last, so it loads only once the picture on screen has.
-            self._library.images.best(next_picture.key, self._placing(next_picture)[1])
+            self._library.images.best(next_picture.key, self.placing(next_picture)[1])
 
-    def _placing(self, picture: Picture) -> tuple[QRectF, float]:
+    def placing(self, picture: Picture) -> tuple[QRectF, float]:
+        """Where the picture goes, and its longer side in the screen's pixels."""
         size = QSize(picture.facts.width, picture.facts.height)
         space = QRectF(self.rect()).adjusted(BAR, BAR + 4, -BAR, -24)
         if picture.facts.format not in ("svg", "pdf", "ai"):
@@ -117,13 +141,22 @@ class Lightbox(QWidget):
             largest.moveCenter(space.center())
             space = space.intersected(largest)
         box = fitted(size, space)
+        if self._zoomed_at is not None:
+            actual = (
+                min(max(size.width(), size.height()), PREVIEW_SIDES[-1]) / self.devicePixelRatioF()
+            )
+            box.setSize(box.size() * max(2, actual / max(box.width(), box.height())))
+            box.moveTo(
+                _panned(box.width(), self.width(), self._zoomed_at.x()),
+                BAR + _panned(box.height(), self.height() - BAR, self._zoomed_at.y() - BAR),
+            )
         return box, max(box.width(), box.height()) * self.devicePixelRatioF()
 
     def _caption(self, picture: Picture, side: float) -> str:
         pages, listing = picture.facts.pages, self._library.listing
+        number = self._sheet.current + 1
         parts = (
-            f"{self._sheet.current + 1:,}"
-            + ("" if listing.reply.more else f" of {len(self._sheet):,}"),
+            f"Result {number:,}" if listing.is_search else f"{number:,} of {len(self._sheet):,}",
             f"page {picture.key.page + 1} of {pages}" if pages > 1 else "",
             details.dimensions(picture),
             file_size(picture.size),
@@ -131,6 +164,10 @@ class Lightbox(QWidget):
             str(self._library.images.problem(picture.key, side) or ""),
         )
         return "  ·  ".join(filter(None, parts))
+
+    def _toggle_zoom(self, point: QPointF) -> None:
+        self._zoomed_at = point if self._zoomed_at is None else None
+        self.update()
 
     def _step(self, by: int) -> None:
         self._sheet.select(self._sheet.current + by)
@@ -147,3 +184,8 @@ class Lightbox(QWidget):
             self._like.set_lit(picture.key in marks.liked)
             self._dislike.set_lit(picture.key in marks.disliked)
             self.update()
+
+
+def _panned(length: float, space: float, pointer: float) -> float:
+    share = 0.5 if length <= space else min(max(pointer / space, 0), 1)
+    return (space - length) * share

@@ -6,14 +6,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop_cir.library.content import PictureKey
 from desktop_cir.ui.state.images import Images
-from desktop_cir.ui.widgets.painting import draw_image, fill, fitted, outline, painting
+from desktop_cir.ui.widgets.painting import draw_whole_image, fill, fitted, outline, painting
 
 RADIUS = 8
-HEIGHTS = (0.5, 1.1)  # as shares of the width
 
 
 class PictureView(QWidget):
-    """For the side pane: its height follows the picture's shape, within limits."""
+    """For the side pane: it is square, so that what lies under it stays put."""
 
     def __init__(self, images: Images) -> None:
         super().__init__()
@@ -27,12 +26,10 @@ class PictureView(QWidget):
 
     def show_picture(self, key: PictureKey, original_size: QSize) -> None:
         self.key, self.original_size = key, original_size
-        self.updateGeometry()
         self.update()
 
     def heightForWidth(self, width: int) -> int:
-        share = self.original_size.height() / self.original_size.width()
-        return round(width * min(max(share, HEIGHTS[0]), HEIGHTS[1]))
+        return width
 
     @property
     def picture_box(self) -> QRectF:
@@ -48,7 +45,7 @@ class PictureView(QWidget):
     def paintEvent(self, _: QPaintEvent) -> None:
         box = self.picture_box
         with painting(self) as painter:
-            fill(painter, box, "tile", RADIUS)
+            fill(painter, self.rect(), "hover", RADIUS)
             if image := self.image():
-                draw_image(painter, box, image, RADIUS)
-            outline(painter, box, "hairline", RADIUS)
+                draw_whole_image(painter, box, image, RADIUS, self.rect())
+            outline(painter, self.rect(), "hairline", RADIUS)

@@ -58,17 +58,18 @@ class RegionPicker(PictureView):
         box = self._on_screen(self._region)
         with painting(self) as painter:
             if self._region != WHOLE:
-                picture, part = QPainterPath(), QPainterPath()
-                picture.addRoundedRect(self.picture_box, RADIUS, RADIUS)
-                part.addRect(box)
+                tile, around = QPainterPath(), QPainterPath()
+                tile.addRoundedRect(self.rect(), RADIUS, RADIUS)
+                around.addRect(self.picture_box)
+                around.addRect(box)  # The odd-even rule makes this a hole.
                 painter.setOpacity(0.65)
-                painter.fillPath(picture.subtracted(part), colour("scrim"))
+                painter.fillPath(tile.intersected(around), colour("scrim"))
                 painter.setOpacity(1)
                 outline(painter, box, "on_accent", 0.75, 1.5)
                 for corner in _corners(box):
                     fill(painter, QRectF(corner - QPointF(4, 4), QSizeF(8, 8)), "on_accent", 4)
             if self.hasFocus():
-                outline(painter, self.picture_box, "accent", RADIUS, 2)
+                outline(painter, self.rect(), "accent", RADIUS, 2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:

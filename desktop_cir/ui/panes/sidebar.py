@@ -93,7 +93,9 @@ class Sidebar(QTreeWidget):
     def _activate(self, entry: Entry) -> None:
         if entry.saved:
             self._library.saved.resume(entry.saved)
-        else:
+        elif entry.is_active:  # Already the scope, so the wish is to see the folder itself.
+            self._library.search.restart()
+        elif entry.icon:
             self._library.search.set_scope((inside(entry.folder),) if entry.folder else ())
 
     def _show_menu(self, entry: Entry, at: QPoint) -> None:

@@ -24,7 +24,7 @@ class StatusBar(QFrame):
         self._library, self._indexer = library, library.indexer
         self._icon, self._bar = Icon("check-circle", size=15), ProgressBar(72)
         self.state = Line(look="small", elide=Qt.TextElideMode.ElideRight)
-        self.pause = Button("", self._toggle_pause, look="link", height=SMALL)
+        self.pause = Button("", self._toggle_pause, look="link", icon_only=True, height=SMALL)
         self.skipped = Button("", lambda: dialogs.show_skipped(self, library), height=SMALL)
         self.offline = Button("", self._explain_offline, height=SMALL)
         self.device = Button("", self._explain_device, height=SMALL)
@@ -41,13 +41,13 @@ class StatusBar(QFrame):
         self.setFixedHeight(33)
         self.setLayout(
             row(
-                *(self._icon, self._bar, self.state),
-                row(self.pause, self.skipped, self.offline, gap=0),
+                *(self._icon, self._bar, self.pause, self.state),
+                row(self.skipped, self.offline, gap=0),
                 *(STRETCH, self._selected, self.device, 4),
                 *(Icon("image", size=12), self.card_size, Icon("image"), 8),
                 row(
-                    Button.for_action(sidebar, "columns", height=26),
-                    Button.for_action(inspector, "info", height=26),
+                    Button.for_action(sidebar, "left-pane", height=26),
+                    Button.for_action(inspector, "right-pane", height=26),
                     gap=0,
                 ),
                 margins=(18, 0, 10, 0),
@@ -92,7 +92,7 @@ class StatusBar(QFrame):
             return "", "muted", ""
         if indexer.is_paused:
             done = f" at {progress.done:,} of {progress.total:,}" if progress.total else ""
-            return "pause-circle", "muted", f"Paused{done}"
+            return "", "muted", f"Paused{done}"
         if indexer.is_working:
             return "", "muted", progress.describe()
         return "check-circle", "muted", f"{pictures} · {progress.label}"

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from desktop_cir.search.request import Round
+from desktop_cir.search.request import ChipEdit, Round
 from desktop_cir.ui.state.history import Rounds
 from desktop_cir.ui.state.search import Search
 from desktop_cir.ui.widgets import theme
@@ -27,10 +27,17 @@ def describe(step: Round) -> str:
         f"{len(step.like)} liked" if step.like else "",
         f"{len(step.dislike)} disliked" if step.dislike else "",
         f"{len(step.unmark)} unmarked" if step.unmark else "",
-        counted(len(step.edits), "edit") if step.edits else "",
+        counted(len(step.edits), "edit")
+        if len(step.edits) > 1
+        else "".join(map(_edit, step.edits)),
         "" if step.closeness is None else f"{step.closeness:.0%} close",
     )
     return ", ".join(filter(None, parts))
+
+
+def _edit(edit: ChipEdit) -> str:
+    verb = "Removed" if edit.action == "remove" else "Flipped"
+    return f"{edit.chip} → {edit.text}" if edit.action == "rewrite" else f"{verb} {edit.chip}"
 
 
 class Step(QPushButton):

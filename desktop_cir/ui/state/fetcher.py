@@ -70,6 +70,9 @@ class Fetcher(QObject, Generic[K, V]):
         self._edition += 1
         self.arrived.emit()
 
+    def clear(self) -> None:
+        self._entries.clear()
+
     def _start(self) -> None:
         keys = list(self._wanted)[: self._batch]
         self._load(keys, partial(self._store, keys, self._edition))

@@ -12,6 +12,7 @@ from desktop_cir.errors import CirError
 from desktop_cir.ui.state.lane import Lane
 
 SHAPE_SAMPLE = 101
+LARGE_LIBRARY = 100_000
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Holdings(QObject):
         self._lane.run(_read, self.now, then=self._take, failed=self._fail)
 
     def refresh_within(self, milliseconds: int) -> None:
+        """Or less often in a very large library, where each reading takes a while."""
+        milliseconds *= 1 + self.now.status.pictures // LARGE_LIBRARY
         if not self._soon.isActive() or self._soon.remainingTime() > milliseconds:
             self._soon.start(milliseconds)
 

@@ -72,6 +72,10 @@ class Images(QObject):
     def expire_previews(self) -> None:
         self._previews.expire()
 
+    def clear(self) -> None:
+        self._thumbnails.clear()
+        self._previews.clear()
+
     def _load_thumbnails(
         self, keys: list[_ThumbnailKey], done: Callable[[Sequence[QImage | None]], None]
     ) -> None:

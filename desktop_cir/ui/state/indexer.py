@@ -12,7 +12,7 @@ from desktop_cir.progress import Progress
 from desktop_cir.ui.state import jobs
 from desktop_cir.ui.state.holdings import Holdings
 from desktop_cir.ui.state.lane import Lane
-from desktop_cir.ui.state.messages import Messages
+from desktop_cir.ui.state.messages import Messages, Offer
 from desktop_cir.worker import Worker
 
 PAUSABLE_STAGES = ("scan", "encode", "organise")
@@ -78,11 +78,13 @@ class Indexer(QObject):
         self.changed.emit()
 
     def download_model(self) -> None:
-        self._may_download, self._new_model = True, None
+        self._may_download = True
         self.restart()
 
     def use_model(self, source: str) -> None:
         self._new_model = source
+        if not self._holdings.now.status.folders:
+            self._messages.say("That model will index the first folder that you add.")
         self.restart()
 
     def set_paused(self, paused: bool) -> None:
@@ -125,9 +127,9 @@ class Indexer(QObject):
 
     def _fail(self, error: CirError) -> None:
         self.stop()
-        if self._new_model and self._holdings.now.status.model:
-            self._new_model = None  # The library carries on with the model that it has.
-            self._messages.warn(error)
+        if self._new_model:
+            self._messages.warn(error, Offer("Retry", partial(self.use_model, self._new_model)))
+            self._new_model = None  # The library carries on as it was.
             self.restart()
         else:
             self.problem = error

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from PIL import Image
 
+from desktop_cir import sample
 from desktop_cir.api import Library
 from desktop_cir.encoders.device import Device, choose_device
 from desktop_cir.errors import CirError
@@ -42,12 +43,10 @@ def watch(
 
 
 def draw_sample(library: Library, folder: Path, listener: Listener) -> None:
-    from desktop_cir.sample import write_sample  # Only a first run needs the SVG renderer here.
-
     def report(done: int, total: int) -> None:
-        listener(Progress("scan", "Drawing the sample", done, total))
+        listener(Progress("scan", "Drawing", done, total))
 
-    write_sample(folder, progress=report)
+    sample.write_sample(folder, progress=report)
     library.add_folders([folder])
 
 
@@ -85,8 +84,16 @@ def preview(library: Library, key: PictureKey, side: int) -> Pixels:
     decoded = library.open_picture(key, max(1, side * min(sides) // max(sides)))
     image = decoded.image
     image.thumbnail((side, side), Image.Resampling.LANCZOS)
-    bgra = image.convert("RGBA").tobytes("raw", "BGRA")
-    return Pixels(bgra, image.size, (decoded.width, decoded.height))
+    return _pixels(image, (decoded.width, decoded.height))
+
+
+def draw_products(_: Library, titles: list[str], side: int) -> list[Pixels]:
+    products = {product.title: product for product in sample.products()}
+    return [_pixels(sample.draw(products[title], side), (side, side)) for title in titles]
+
+
+def _pixels(image: Image.Image, original_size: tuple[int, int]) -> Pixels:
+    return Pixels(image.convert("RGBA").tobytes("raw", "BGRA"), image.size, original_size)
 
 
 def subfolders(library: Library, folder: Path) -> list[Path]:

@@ -75,6 +75,7 @@ class OpenLibrary:
         self.indexer.stop()
         for lane in (self._engine, self.originals, self._thumbnails, self.store):
             lane.close()
+        self.images.clear()  # Qt's connections keep these objects alive, but not their pixels.
 
     def _after_moving_folders(self) -> None:
         self.search.set_scope(())

@@ -13,6 +13,7 @@ from desktop_cir.ui.widgets.painting import (
     draw_icon,
     draw_text,
     fill,
+    inset,
     outline,
     painting,
 )
@@ -120,8 +121,13 @@ class Button(QPushButton):
             outline(painter, box, "outline", RADIUS)
         if is_hot and self._look not in ("primary", "on picture"):
             fill(painter, box, "pressed" if self.isDown() else "hover", RADIUS)
-        if self.hasFocus():
-            outline(painter, box, "text" if self._look == "primary" else "accent", RADIUS, 2)
+        # A dialog gives a button the focus unasked, so the ring waits until Tab has been used.
+        if self.hasFocus() and self.window().testAttribute(
+            Qt.WidgetAttribute.WA_KeyboardFocusChange
+        ):
+            outline(painter, box, "accent", RADIUS, 2)
+            if self._look == "primary":
+                outline(painter, inset(box, 2), "on_accent", RADIUS - 2, 1.5)
 
 
 class Icon(QWidget):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QLinearGradient, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -14,6 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from desktop_cir.ui.widgets.theme import colour
+
+FADE = 36
 STRETCH = None
 Item = QWidget | QLayout | int | None  # a number is a gap
 Margins = tuple[int, int, int, int]
@@ -135,6 +138,8 @@ class Strip(QScrollArea):
         self._row.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self._in_view: QWidget | None = None
         self.setWidget(panel(self._row, "content"))
+        self._fade = _Fade(self)
+        self.horizontalScrollBar().valueChanged.connect(lambda: self._fade.update())
         self.setFixedHeight(height)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -152,9 +157,37 @@ class Strip(QScrollArea):
             self._reveal()
         return handled
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fade.setGeometry(self.rect())
+        self._reveal()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         QApplication.sendEvent(self.horizontalScrollBar(), event)
 
     def _reveal(self) -> None:
         if self._in_view:
             self.ensureWidgetVisible(self._in_view, 40, 0)
+
+
+class _Fade(QWidget):
+    """Softens each end of a strip at which there is more."""
+
+    def __init__(self, strip: Strip) -> None:
+        super().__init__(strip)
+        self._bar = strip.horizontalScrollBar()
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        clear, width = colour("canvas"), self.width()
+        clear.setAlpha(0)
+        ends = (
+            (self._bar.value(), 0, FADE),
+            (self._bar.maximum() - self._bar.value(), width, width - FADE),
+        )
+        with QPainter(self) as painter:
+            for hidden, edge, inner in ends:
+                if hidden:
+                    gradient = QLinearGradient(edge, 0, inner, 0)
+                    gradient.setStops([(0.1, colour("canvas")), (1, clear)])
+                    painter.fillRect(self.rect(), gradient)

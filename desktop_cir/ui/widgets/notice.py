@@ -3,8 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor
+from PySide6.QtWidgets import QFrame, QGraphicsDropShadowEffect, QWidget
 
 from desktop_cir.ui.state.messages import Message, Offer
 from desktop_cir.ui.widgets.buttons import Button, Icon
@@ -55,6 +55,11 @@ class Toast(Notice):
         super().__init__("toast")
         self.setParent(over)
         self._over = over
+        shadow = QGraphicsDropShadowEffect(self)
+        shadow.setBlurRadius(28)
+        shadow.setOffset(0, 6)
+        shadow.setColor(QColor(0, 0, 0, 90))
+        self.setGraphicsEffect(shadow)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._expire)
         self._row.addWidget(Button("Dismiss", self.dismiss, icon="x", icon_only=True, height=26))

@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QPaintDevice,
     QPainter,
     QPainterPath,
+    QPainterPathStroker,
     QPen,
     QTransform,
 )
@@ -25,6 +26,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 _EM = 256
+_PANE_DIVIDERS = {"left-pane": 88, "right-pane": 168}  # Icons that the font lacks.
 
 Box = QRect | QRectF
 Paint = str | QColor  # a name in colours.toml, or a colour
@@ -77,6 +79,12 @@ def draw_image(painter: QPainter, box: Box, image: QImage, radius: float) -> Non
     fill(painter, box, brush, radius)
 
 
+def draw_whole_image(painter: QPainter, box: Box, image: QImage, radius: float, tile: Box) -> None:
+    """On a rounded tile. The image's own corners round off only as they near the tile's."""
+    margin = box.x() - tile.x() + box.y() - tile.y()
+    draw_image(painter, box, image, max(0, radius - margin))
+
+
 def draw_icon(painter: QPainter, box: Box, name: str, paint: Paint, size: float = 16) -> None:
     """A Phosphor icon in the middle of the box, as an outline so that it is sharp at any scale."""
     centre = QRectF(box).center()
@@ -106,8 +114,18 @@ def _colour(paint: Paint) -> QColor:
 
 @cache
 def _glyph(name: str) -> QPainterPath:
+    if name in _PANE_DIVIDERS:
+        return _pane_glyph(_PANE_DIVIDERS[name])
     path = QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
     # The font's em square stands on the baseline.
     path.addText(0, _EM, qtawesome.font("ph", _EM), qtawesome.charmap(f"ph.{name}"))
     return path
+
+
+def _pane_glyph(divider: int) -> QPainterPath:
+    lines = QPainterPath()
+    lines.addRoundedRect(24, 40, 208, 176, 24, 24)
+    lines.moveTo(divider, 48)
+    lines.lineTo(divider, 208)
+    return QPainterPathStroker(QPen(Qt.GlobalColor.black, 16)).createStroke(lines)

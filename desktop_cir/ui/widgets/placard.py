@@ -8,18 +8,15 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from desktop_cir.progress import Progress
 from desktop_cir.ui.state.messages import Offer
-from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import STRETCH, column, panel, refill, row
 from desktop_cir.ui.widgets.painting import draw_icon, fill, painting
 from desktop_cir.ui.widgets.text import Label
 
-APP_ICON = "app"
-
 
 @dataclass(frozen=True)
 class Wording:
-    icon: str
+    icon: str  # with none, the placard's illustration takes its place
     title: str
     text: str = ""
     offers: tuple[Offer, ...] = ()  # the first is the one to take
@@ -46,17 +43,15 @@ class _Sign(QWidget):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with painting(self) as painter:
-            if self.name == APP_ICON:
-                theme.app_icon().paint(painter, self.rect())
-            else:
-                fill(painter, self.rect(), "accent_soft", self.width() * 0.3)
-                draw_icon(painter, self.rect(), self.name, "accent_text", self.width() // 2)
+            fill(painter, self.rect(), "accent_soft", self.width() * 0.3)
+            draw_icon(painter, self.rect(), self.name, "accent_text", self.width() // 2)
 
 
 class Placard(QWidget):
-    def __init__(self, *, small: bool = False) -> None:
+    def __init__(self, illustration: QWidget | None = None, *, small: bool = False) -> None:
         super().__init__()
-        self._sign, self._sign_side = _Sign(), 44 if small else 60
+        self._sign, self._illustration = _Sign(), illustration or QWidget()
+        self._sign.setFixedSize(*(44, 44) if small else (60, 60))
         self._title = Label(look="heading" if small else "title", wrap=True)
         self._text = Label(look="small" if small else "muted", wrap=True)
         self._footnote = Label(look="small", wrap=True)
@@ -65,7 +60,7 @@ class Placard(QWidget):
             label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         block = column(
             STRETCH,
-            row(STRETCH, self._sign, STRETCH),
+            row(STRETCH, self._sign, self._illustration, STRETCH, gap=0),
             6,
             self._title,
             self._text,
@@ -86,8 +81,8 @@ class Placard(QWidget):
     def show_wording(self, wording: Wording) -> None:
         before, self.wording = self.wording, wording
         self._sign.name = wording.icon
-        side = 88 if wording.icon == APP_ICON else self._sign_side
-        self._sign.setFixedSize(side, side)
+        self._sign.setVisible(bool(wording.icon))
+        self._illustration.setVisible(not wording.icon)
         self._sign.update()
         self._title.setText(wording.title)
         self._text.setText(wording.text)

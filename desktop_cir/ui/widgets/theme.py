@@ -69,6 +69,7 @@ def _base_font() -> QFont:
     base = font(13)
     if sys.platform == "linux":  # Elsewhere the system's own font is the right one.
         base.setFamilies(["Inter", base.family()])
+        base.setFeature(QFont.Tag("calt"), 0)  # Inter would turn the x in "64x64.png" into a cross.
         base.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
         base.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     return base

@@ -1,0 +1,170 @@
+import os
+import shutil
+
+import psutil
+import pytest
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QTreeWidget
+
+from desktop_cir import sample
+from tests.helpers import write_picture
+from tests.ui.user import files
+
+
+@pytest.fixture
+def pick_folder(monkeypatch):
+    def pick(folder):
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+
+    return pick
+
+
+def test_a_first_run_asks_before_downloading_and_survives_a_failure(
+    open_window, tmp_path, photos, tiny_model, pick_folder, monkeypatch
+):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty-hub"))
+    user = open_window(tmp_path / "new")
+    assert user.sees("one download of 1.5 GB")
+    user.drop(files(photos))
+    user.wait(lambda: user.sees("Download the model"))
+    assert user.library.indexer.progress is None
+
+    user.push("Download 1.5 GB")
+    user.wait(lambda: user.sees("Could not download"))
+    assert user.button("Retry")
+    pick_folder(tiny_model)
+    user.push("Choose a model folder")
+    user.wait(lambda: len(user.names()) == 6 and user.sees("6 pictures · Up to date"))
+    user.click(user.space.status.device)
+    assert user.sees(
+        f"{user.library.indexer.device.name}. {user.library.indexer.device.why_no_gpu}".strip()
+    )
+    if os.name == "posix":
+        assert any(child.nice() > 0 for child in psutil.Process().children())
+
+
+def test_the_sample_is_drawn_into_a_library_of_its_own(open_window, preferences, tmp_path):
+    last, *others = sample.products()
+    for product in others:  # What is there already is not drawn again, which saves time here.
+        (preferences.sample_pictures / product.image).parent.mkdir(parents=True, exist_ok=True)
+        (preferences.sample_pictures / product.image).touch()
+    user = open_window(tmp_path / "new")
+    user.push("Try the sample")
+    user.wait(lambda: user.sidebar_row("Sample pictures"))
+    assert user.library.folder == preferences.sample_library
+    assert (preferences.sample_pictures / last.image).stat().st_size
+
+
+def test_pictures_arrive_without_moving_the_grid_and_pausing_holds_them(user, photos):
+    indexer = user.library.indexer
+    user.wait(lambda: user.sees("Up to date"))
+    user.click_card(2)
+    before = user.names()
+
+    def pause_at_the_first_sign_of_work():
+        if indexer.can_pause:
+            indexer.changed.disconnect(pause_at_the_first_sign_of_work)
+            user.click(user.space.status.pause)
+
+    indexer.changed.connect(pause_at_the_first_sign_of_work)
+    for seed in range(10, 50):
+        write_picture(photos / f"new-{seed}.png", seed)
+    user.wait(lambda: user.sees("Paused"))
+    user.say("searching goes on")
+    user.press("Ctrl+N")
+    user.settle()
+    assert len(user.library.sheet) < 46
+
+    user.click_card(2)
+    user.push("Resume")
+    user.wait(lambda: len(user.names()) == 46)
+    assert user.names()[:6] == before
+    assert user.library.sheet.lead == 2
+
+
+def test_closing_while_paused_ends_the_indexer(user):
+    user.wait(lambda: user.library.indexer.device)
+    user.library.indexer.set_paused(True)
+    user.say("something")
+    children = psutil.Process().children(recursive=True)
+    user.window.close()
+    assert children
+    assert not any(child.is_running() and child.status() != "zombie" for child in children)
+
+
+def test_skipped_files_are_listed_and_can_be_ignored(open_window, library, photos):
+    (photos / "empty.jpg").touch()
+    (photos / "logo.eps").write_text("%!PS")
+    user = open_window(library.folder)
+    user.push("2 skipped")
+    row = user.dialog().findChild(QTreeWidget).topLevelItem(0)
+    assert (row.text(0), row.text(1)) == ("empty.jpg", "The file is empty.")
+    assert user.sees("1 EPS")
+    user.push("Retry", user.dialog())
+    assert user.library.indexer.is_working
+
+    user.choose("File", "Ignore patterns…")
+    user.dialog().findChild(QPlainTextEdit).setPlainText("trip\nempty.*")
+    user.push("Apply")
+    user.wait(lambda: len(user.library.sheet) == 4 and user.button("1 skipped"))
+
+
+def test_folders_scope_go_offline_move_and_leave(user, photos, tmp_path, pick_folder):
+    user.click_row("photos")
+    user.space.sidebar.setFocus()
+    user.press("Right")
+    user.click_row("trip")
+    user.wait(lambda: user.names() == ["4.png", "5.png"])
+    user.say("anything")
+    assert set(user.names()) <= {"4.png", "5.png"}
+    user.push("In trip")
+    user.press("Ctrl+N")
+
+    moved = shutil.move(photos, tmp_path / "moved")
+    user.wait(lambda: user.button("6 offline") and user.sidebar_row("photos").entry.note)
+    user.wait(lambda: "Offline" in user.space.grid.card(0).describe())
+    pick_folder(moved)
+    user.choose_for_row("photos", "Relocate…")
+    user.wait(lambda: user.sidebar_row("moved") and not user.button("6 offline"))
+
+    user.choose_for_row("moved", "Remove from the library")
+    user.wait(lambda: user.button("Try the sample"))
+    user.push("Undo", user.space.toast)
+    user.wait(lambda: len(user.names()) == 6)
+
+
+def test_changing_the_model(user, other_tiny_model, tmp_path):
+    def use(model):
+        user.choose("File", "Model…")
+        user.dialog().findChild(QLineEdit).setText(str(model))
+        user.push("Use this model")
+
+    use(tmp_path / "nowhere")
+    user.wait(lambda: user.sees("no model folder") and user.sees("Up to date"))
+    use(other_tiny_model)
+    user.wait(lambda: user.library.holdings.now.status.model == str(other_tiny_model))
+    user.activate()
+    user.say("anything")
+    assert user.names()
+
+
+def test_libraries_are_made_opened_and_switched(user, library, tmp_path, pick_folder, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "R&D"), ""))
+    user.choose("File", "New library…")
+    user.wait(lambda: user.button("Choose a folder"))
+    assert user.window.windowTitle() == "R&D"
+    pick_folder(tmp_path / "photos")
+    user.choose("File", "Open a library…")
+    assert user.sees("There is no library")
+
+    user.choose("File", "Switch library", os.sep + library.folder.name)
+    user.wait(lambda: len(user.names()) == 6)
+    user.say("the keys still work")
+    assert len(user.rounds) == 1
+    user.choose("File", "Switch library", "R&&D")
+    assert user.library.folder == tmp_path / "R&D"
+
+
+def test_a_damaged_library_is_explained(open_window, tmp_path):
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken" / "desktop-cir.db").write_bytes(b"not a database" * 100)
+    assert open_window(tmp_path / "broken").sees("is damaged")
