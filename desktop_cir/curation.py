@@ -38,11 +38,11 @@ class Curation:
     def add(self, name: str, members: Iterable[Member]) -> int:
         """Create the name if need be, and return how many pictures are new to it."""
         with storage_advice(self._store.folder):
-            return self._groupings.add(name, self._keys(members))
+            return self._groupings.add(name, self._keys(members)).count
 
     def remove(self, name: str, members: Iterable[Member]) -> int:
         with storage_advice(self._store.folder):
-            return self._groupings.remove(name, self._keys(members))
+            return self._groupings.remove(name, self._keys(members)).count
 
     def delete(self, name: str) -> None:
         """Remove the name itself. Its pictures stay in the library."""

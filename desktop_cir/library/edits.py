@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from desktop_cir.library.content import Facts, PictureKey
 from desktop_cir.library.database import in_short_transactions
 from desktop_cir.library.files import Root
+from desktop_cir.library.ratings import Ratings
 from desktop_cir.library.store import Store
 
 
@@ -44,8 +45,8 @@ def settle(store: Store) -> None:
 
 def _pass_on(store: Store, old: str, new: str, *, is_old_gone: bool) -> None:
     old_pages, new_pages = store.pictures.pages_of(old), store.pictures.pages_of(new)
-    for groupings in (store.tags, store.collections):
-        groupings.pass_on(list(old_pages), list(new_pages))
+    for curated in (store.tags, store.collections, Ratings(store.db)):
+        curated.pass_on(list(old_pages), list(new_pages))
     if not is_old_gone:  # Searches stay with a copy that was not edited.
         return
     for key, facts in old_pages.items():

@@ -12,6 +12,7 @@ from desktop_cir.errors import CirError
 from desktop_cir.library.database import NewerLibraryError
 from desktop_cir.library.groupings import Groupings
 from desktop_cir.library.layout import DATABASE_FILE
+from desktop_cir.library.ratings import Ratings
 from desktop_cir.library.store import Store
 
 
@@ -22,6 +23,7 @@ class Restored:
     tagged: int
     collected: int
     searches: int
+    rated: int = 0
 
 
 def restore(store: Store, file: Path) -> Restored:
@@ -33,6 +35,7 @@ def restore(store: Store, file: Path) -> Restored:
                 tagged=_merge(backup.tags, store.tags),
                 collected=_merge(backup.collections, store.collections),
                 searches=sum(map(store.searches.adopt, backup.searches.all())),
+                rated=Ratings(store.db).merge(Ratings(backup.db).all()),
             )
 
 
@@ -49,4 +52,4 @@ def _unpack(file: Path, folder: Path) -> Store:
 
 
 def _merge(source: Groupings, target: Groupings) -> int:
-    return sum(target.add(each.name, source.members(each.name)) for each in source.all())
+    return sum(target.merge(each.name, source.members(each.name)) for each in source.all())
