@@ -7,10 +7,12 @@ from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, NoReturn, ParamSpec, Self, TypeVar
 
+import numpy as np
 from platformdirs import user_data_path
 
 from desktop_cir import media
 from desktop_cir.arrays import Ids
+from desktop_cir.catalogues import Catalog
 from desktop_cir.curation import Curation
 from desktop_cir.encoders import store as models
 from desktop_cir.encoders.device import choose_device
@@ -20,6 +22,7 @@ from desktop_cir.indexing import pipeline
 from desktop_cir.library import archive, purging, restoring
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.database import storage_advice
+from desktop_cir.library.fields import FieldSummary
 from desktop_cir.library.files import Skipped
 from desktop_cir.library.layout import DATABASE_FILE
 from desktop_cir.library.pictures import Picture
@@ -43,7 +46,7 @@ class Status:
     pictures: int = 0  # searchable
     files: int = 0  # that hold those pictures
     offline: int = 0  # files that cannot be reached now
-    products: int = 0  # from catalogues, which no command imports yet
+    products: int = 0  # in all catalogues, without the discontinued
     skipped: list[Skipped] = field(default_factory=list)
     unsupported: dict[str, int] = field(default_factory=dict)  # files not read, by suffix
     folders: list[Path] = field(default_factory=list)
@@ -87,6 +90,7 @@ class Library:
             self._store = Store(self.folder)
         self.tags = Curation(self._store, self._store.tags)
         self.collections = Curation(self._store, self._store.collections)
+        self.catalog = Catalog(self._store)
         self._engine: Engine | None = None
 
     def close(self) -> None:
@@ -188,6 +192,7 @@ class Library:
             pictures=self._store.pictures.count(),
             files=files.count(),
             offline=files.count_offline(),
+            products=self._store.products.count(),
             skipped=files.skipped(),
             unsupported=files.unsupported(),
             folders=self.folders(),
@@ -276,9 +281,20 @@ class Library:
     # Pictures
 
     @_with_advice
-    def browse(self, where: Sequence[str] = ()) -> Ids:
-        """One picture id for each searchable content, in the order of indexing."""
-        return self._store.pictures.matching(where, first_pages=True)
+    def browse(self, where: Sequence[str] = (), sort: str | None = None) -> Ids:
+        """One picture id for each searchable content, by default in the order of indexing.
+
+        `sort` is "date", "name" or "price", with "-" in front for the reverse.
+        """
+        ids = self._store.pictures.matching(where, first_pages=True)
+        if sort:
+            return np.array(self._store.pictures.sorted_by(ids.tolist(), sort, where), ids.dtype)
+        return ids
+
+    @_with_advice
+    def fields(self) -> list[FieldSummary]:
+        """Everything that can be filtered on and has data."""
+        return self._store.fields()
 
     @_with_advice
     def pictures(self, ids: Iterable[int], where: Sequence[str] = ()) -> list[Picture]:

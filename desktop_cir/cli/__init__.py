@@ -6,8 +6,10 @@ import sys
 import click
 
 from desktop_cir.cli.backup import backup
+from desktop_cir.cli.catalog import catalog
 from desktop_cir.cli.curation import collection, tag
 from desktop_cir.cli.evaluate import evaluate
+from desktop_cir.cli.fields import fields
 from desktop_cir.cli.folders import folders
 from desktop_cir.cli.ignore import ignore
 from desktop_cir.cli.index import index
@@ -24,7 +26,9 @@ for command in (
     index,
     status,
     search,
+    fields,
     evaluate,
+    catalog,
     folders,
     ignore,
     collection,

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 from sqlite_utils import Database
 
 from desktop_cir.errors import CirError
+from desktop_cir.library.comparing import comparable, composed, stem_of
 from desktop_cir.library.database import in_short_transactions, writing
 
 
@@ -100,7 +101,10 @@ class Files:
         digest: str | None = None,
         problem: str | None = None,
     ) -> None:
-        """Point a file at its content, or note why it has none. Ignored if the root has gone."""
+        """Point a file at its content, or note why it has none. Ignored if the root has gone.
+
+        The content's pictures have to be added first.
+        """
         self._db.execute(
             """INSERT INTO files (root_id, path, size, modified_ns, digest, problem)
             SELECT id, ?, ?, ?, ?, ? FROM roots WHERE id = ?
@@ -109,6 +113,7 @@ class Files:
                 digest = excluded.digest, problem = excluded.problem, offline = 0""",
             [path, *stamp, digest, problem, root.id],
         )
+        self._locate(root.id, path)
 
     def record_unreachable(self, root: Root, path: bytes, reason: str) -> None:
         """An indexed file keeps its picture and goes offline; another is listed with the reason."""
@@ -191,6 +196,17 @@ class Files:
     def unsupported(self) -> dict[str, int]:
         query = "SELECT suffix, sum(count) FROM unsupported GROUP BY suffix ORDER BY 2 DESC, 1"
         return dict(self._db.execute(query).fetchall())
+
+    def _locate(self, root_id: int, path: bytes) -> None:
+        folder, slash, file_name = path.rpartition(b"/")
+        name = comparable(os.fsdecode(file_name))
+        self._db.execute("DELETE FROM locations WHERE root_id = ? AND path = ?", [root_id, path])
+        self._db.execute(
+            """INSERT INTO locations (root_id, path, picture_id, size, folder, name, stem)
+            SELECT root_id, path, id, size, ?, ?, ? FROM files JOIN pictures USING (digest)
+            WHERE root_id = ? AND path = ?""",
+            [composed(folder + slash), name, stem_of(name), root_id, path],
+        )
 
     def _write_each(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
         for some in in_short_transactions(rows):

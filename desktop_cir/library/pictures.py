@@ -1,6 +1,5 @@
 """Pictures, which are identified by their content, and their thumbnails."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
@@ -10,12 +9,13 @@ import numpy as np
 from sqlite_utils import Database
 
 from desktop_cir.arrays import Ids
-from desktop_cir.library import filters
+from desktop_cir.library import sorting
 from desktop_cir.library.content import Facts, PictureKey
 from desktop_cir.library.files import full_path
+from desktop_cir.library.filters import Filter
+from desktop_cir.library.sql import listed, select_ids
 
 FACTS = "width, height, format, transparent, truncated, pages"
-WITH_FILES = "pictures JOIN files USING (digest) JOIN roots ON roots.id = root_id"
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,6 @@ class Picture:
 class Pictures:
     def __init__(self, db: Database) -> None:
         self._db = db
-        filters.register_functions(db)
 
     def add(self, key: PictureKey, facts: Facts, thumbnail: bytes) -> int:
         cursor = self._db.execute(
@@ -66,14 +65,16 @@ class Pictures:
 
         Of several copies, `path` is one that meets `where`, and one that is online if any is.
         """
-        condition, parameters = filters.to_sql(where)
+        sql, parameters = Filter(self._db, where).on_files
+        meets = f"""EXISTS (SELECT 1 FROM locations
+            WHERE locations.root_id = files.root_id AND locations.path = files.path AND {sql})"""
         rows = self._db.execute(
             f"""SELECT pictures.id, digest, page, files.size, offline, {FACTS},
                 roots.path, files.path
             FROM json_each(?) AS wanted CROSS JOIN pictures ON pictures.id = wanted.value
             JOIN files USING (digest) JOIN roots ON roots.id = root_id
-            ORDER BY wanted.key, NOT ({condition}), offline, roots.path, files.path""",
-            [json.dumps([int(picture_id) for picture_id in ids]), *parameters],
+            ORDER BY wanted.key, NOT {meets}, offline, roots.path, files.path""",
+            [listed(ids), *parameters],
         )
         pictures = []
         for _, group in groupby(rows, lambda row: row[0]):
@@ -95,16 +96,24 @@ class Pictures:
 
         With `first_pages`, a file is represented by the first of its pages that meets them.
         """
-        condition, parameters = filters.to_sql(where)
-        source = f"{WITH_FILES if where else 'pictures'} WHERE NOT hidden AND {condition}"
-        if first_pages and where:
-            source = f"(SELECT min(pictures.id) AS id FROM {source} GROUP BY digest) AS pictures"
-        elif first_pages:
-            source += " AND page = 0"
-        return np.unique(self._ids(source, parameters))
+        ids = Filter(self._db, where).pictures()
+        if not first_pages:
+            return ids
+        query = "SELECT id, digest FROM pictures WHERE pages > 1 ORDER BY id"
+        documents = dict(self._db.execute(query))
+        pages = ids[np.isin(ids, list(documents))].tolist()
+        firsts = {documents[page]: page for page in reversed(pages)}
+        return ids[~np.isin(ids, list(set(pages).difference(firsts.values())))]
+
+    def sorted_by(self, ids: Sequence[int], sort: str, where: Sequence[str] = ()) -> list[int]:
+        """By "date", "name" or "price", or the reverse with "-" in front. Unknown values go last.
+
+        `where` chooses among the variants that a picture shows.
+        """
+        return sorting.sorted_by(self._db, ids, sort, where)
 
     def hidden(self) -> Ids:
-        return self._ids("pictures WHERE hidden", [])
+        return select_ids(self._db, "id", "pictures WHERE hidden")
 
     def count(self) -> int:
         query = "SELECT count(*) - (SELECT count(*) FROM pictures WHERE hidden) FROM pictures"
@@ -123,12 +132,6 @@ class Pictures:
             key,
         ).fetchone()
         return (_facts(*row[:-1]), row[-1]) if row else None
-
-    def _ids(self, tables: str, parameters: list[object]) -> Ids:
-        # One string crosses into Python several times as fast as a row for each id.
-        query = f"SELECT group_concat(pictures.id) FROM {tables}"
-        (text,) = self._db.execute(query, parameters).fetchone()
-        return np.fromstring(text or "", np.int64, sep=",")
 
 
 def _facts(width: int, height: int, kind: str, transparent: int, cut: int, pages: int) -> Facts:

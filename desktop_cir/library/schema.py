@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database, Migrations
 
-from desktop_cir.library import curation_schema
+from desktop_cir.library import catalogue_schema, curation_schema
 
 migrations = Migrations("library")
 
@@ -58,6 +58,7 @@ def create_tables(db: Database) -> None:
             UNIQUE (digest, page)
         );
         CREATE INDEX hidden_pictures ON pictures (hidden) WHERE hidden;
+        CREATE INDEX pages_of_documents ON pictures (id) WHERE pages > 1;
 
         CREATE TRIGGER file_added AFTER INSERT ON files BEGIN
             UPDATE pictures SET hidden = 0 WHERE digest = new.digest AND hidden;
@@ -72,6 +73,46 @@ def create_tables(db: Database) -> None:
             WHERE digest = old.digest
             AND NOT EXISTS (SELECT 1 FROM files WHERE digest = old.digest);
         END;
+
+        -- Files again, by picture id and by name as it is compared, so that filters need no join.
+        CREATE TABLE locations (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,  -- only rises, so "new since" is a range
+            root_id INTEGER NOT NULL,
+            path BLOB NOT NULL,
+            picture_id INTEGER NOT NULL,
+            size INTEGER NOT NULL,
+            folder BLOB NOT NULL,  -- from the root, composed, with a final slash
+            name TEXT NOT NULL,
+            stem TEXT NOT NULL,
+            FOREIGN KEY (root_id, path) REFERENCES files ON DELETE CASCADE
+        );
+        CREATE INDEX locations_by_file ON locations (root_id, path);
+        CREATE INDEX locations_by_picture ON locations (picture_id);
+        CREATE INDEX locations_by_stem ON locations (stem);
+
+        -- From EXIF and XMP.
+        CREATE TABLE details (
+            picture_id INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
+            taken TEXT,  -- by the camera's clock, as 2023-07-14T18:30:00
+            rating INTEGER
+        );
+
+        CREATE TABLE keywords (
+            picture_id INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,
+            folded TEXT NOT NULL,
+            keyword TEXT NOT NULL,
+            PRIMARY KEY (picture_id, folded)
+        ) WITHOUT ROWID;
+        CREATE INDEX keywords_by_text ON keywords (folded);
+
+        -- A picture's prominent colours, in Lab.
+        CREATE TABLE colours (
+            picture_id INTEGER NOT NULL REFERENCES pictures ON DELETE CASCADE,
+            lightness INTEGER NOT NULL,
+            a INTEGER NOT NULL,
+            b INTEGER NOT NULL,
+            PRIMARY KEY (picture_id, lightness, a, b)
+        ) WITHOUT ROWID;
 
         CREATE TABLE thumbnails (
             picture_id INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
@@ -115,3 +156,4 @@ def create_tables(db: Database) -> None:
         ) WITHOUT ROWID;
     """)
     db.executescript(curation_schema.TABLES)
+    db.executescript(catalogue_schema.TABLES)

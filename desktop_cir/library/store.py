@@ -6,14 +6,18 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from desktop_cir.library.catalogues import Catalogues
 from desktop_cir.library.database import Settings, connect, writing
+from desktop_cir.library.fields import FieldSummary, has_data, summaries
 from desktop_cir.library.files import Files
 from desktop_cir.library.groupings import Groupings
 from desktop_cir.library.layout import CACHE_FOLDER, REFERENCES_FOLDER
 from desktop_cir.library.pictures import Pictures
+from desktop_cir.library.products import Products
 from desktop_cir.library.references import References
 from desktop_cir.library.searches import Searches
 from desktop_cir.library.spaces import Spaces
+from desktop_cir.library.texts import Texts
 from desktop_cir.progress import Listener, Progress
 
 
@@ -25,11 +29,21 @@ class Store:
         self.settings = Settings(self.db)
         self.files = Files(self.db)
         self.pictures = Pictures(self.db)
+        self.catalogues = Catalogues(self.db)
+        self.products = Products(self.db)
+        self.texts = Texts(self.db)
         self.spaces = Spaces(self.db)
         self.searches = Searches(self.db)
         self.tags = Groupings(self.db, "tag")
         self.collections = Groupings(self.db, "collection")
         self.references = References(folder / REFERENCES_FOLDER)
+
+    def fields(self) -> list[FieldSummary]:
+        return summaries(self.db)
+
+    def has_data(self, field: str) -> bool:
+        """Quick for "price", "in stock", "taken", "rating" and "colour"."""
+        return has_data(self.db, field)
 
     def writing(self) -> AbstractContextManager[None]:
         return writing(self.db)

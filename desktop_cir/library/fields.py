@@ -1,0 +1,130 @@
+"""What a library can be filtered on, with the values that it holds."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from sqlite_utils import Database
+
+from desktop_cir.library.comparing import comparable, field_key
+from desktop_cir.library.filters import BUILT_IN, COLUMN_PREFIX
+from desktop_cir.library.picture_filters import MEMBERS, RATED
+
+FieldKind = Literal["number", "date", "text", "flag", "colour"]
+MAX_VALUES = 200
+
+SHOWN = "NOT IN (SELECT id FROM pictures WHERE hidden)"
+HAS_DATA = {
+    "price": "SELECT 1 FROM variants WHERE price IS NOT NULL",
+    "in stock": "SELECT 1 FROM variants WHERE in_stock IS NOT NULL",
+    "taken": f"SELECT 1 FROM details WHERE taken IS NOT NULL AND picture_id {SHOWN}",
+    "rating": f"SELECT 1 FROM ({RATED}) WHERE stars > 0 AND id {SHOWN}",
+    "colour": f"SELECT 1 FROM colours WHERE picture_id {SHOWN}",
+}
+
+
+def _grouped(kind: str) -> str:
+    return f"""SELECT name AS value FROM groupings JOIN (SELECT DISTINCT * FROM ({MEMBERS}))
+        ON grouping_id = id WHERE kind = '{kind}' AND picture_id {SHOWN}"""
+
+
+def _of_pictures(expression: str) -> str:
+    return f"SELECT {expression} AS value FROM pictures WHERE NOT hidden"
+
+
+# Each query gives a row for every picture, file or variant that has a value.
+VALUES: dict[str, tuple[FieldKind, str]] = {
+    "price": ("number", "SELECT price AS value FROM variants"),
+    "in stock": ("flag", "SELECT in_stock AS value FROM variants"),
+    "discontinued": (
+        "flag",
+        """SELECT discontinued AS value FROM products
+        WHERE EXISTS (SELECT 1 FROM products WHERE discontinued)""",
+    ),
+    "tag": ("text", _grouped("tag")),
+    "collection": ("text", _grouped("collection")),
+    "rating": ("number", f"SELECT stars AS value FROM ({RATED}) WHERE stars > 0 AND id {SHOWN}"),
+    "taken": ("date", f"SELECT date(taken) AS value FROM details WHERE picture_id {SHOWN}"),
+    "keyword": ("text", f"SELECT keyword AS value FROM keywords WHERE picture_id {SHOWN}"),
+    "format": ("text", _of_pictures("format")),
+    "orientation": (
+        "text",
+        _of_pictures("iif(width = height, 'square', iif(width > height, 'landscape', 'portrait'))"),
+    ),
+    "transparent": ("flag", _of_pictures("transparent")),
+    "width": ("number", _of_pictures("width")),
+    "height": ("number", _of_pictures("height")),
+    "size": ("number", "SELECT size AS value FROM locations"),
+    "offline": (
+        "flag",
+        """SELECT offline AS value FROM files
+        WHERE EXISTS (SELECT 1 FROM files WHERE offline) AND digest IS NOT NULL""",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class FieldSummary:
+    name: str  # as a filter spells it
+    kind: FieldKind
+    built_in: bool
+    minimum: float | str | None = None  # of a number, or of a date as 2023-07-14
+    maximum: float | str | None = None
+    # For text and flags: the commonest values, most frequent first, each with its count.
+    values: list[tuple[str, int]] = field(default_factory=list)
+
+
+def has_data(db: Database, name: str) -> bool:
+    key = field_key(name)
+    if key in HAS_DATA:
+        return bool(db.execute(f"{HAS_DATA[key]} LIMIT 1").fetchone())
+    return any(field_key(summary.name) == key for summary in summaries(db))
+
+
+def summaries(db: Database) -> list[FieldSummary]:
+    """The built-in fields that have data, then the catalogues' columns."""
+    found = [summary for name in VALUES if (summary := _built_in(db, name))]
+    if has_data(db, "colour"):
+        found.append(FieldSummary("colour", "colour", built_in=True))
+    return [*found, *_columns(db)]
+
+
+def _built_in(db: Database, name: str) -> FieldSummary | None:
+    kind, query = VALUES[name]
+    if kind in ("number", "date"):
+        least, most = db.execute(f"SELECT min(value), max(value) FROM ({query})").fetchone()
+        return None if least is None else FieldSummary(name, kind, True, least, most)
+    counts = db.execute(
+        f"""SELECT value, count(*) FROM ({query}) WHERE value IS NOT NULL
+        GROUP BY value ORDER BY 2 DESC, 1"""
+    ).fetchall()
+    if kind == "flag":
+        counts = [("yes" if value else "no", count) for value, count in counts]
+    return FieldSummary(name, kind, True, values=_commonest(counts)) if counts else None
+
+
+def _columns(db: Database) -> Iterator[FieldSummary]:
+    """Columns of one name in several catalogues are one field."""
+    by_key: dict[str, list[FieldSummary]] = {}
+    for key, name, kind, text in db.execute("SELECT folded, name, kind, summary FROM facets"):
+        spelled = name if set(name).isdisjoint("=!<>") else key
+        prefix = COLUMN_PREFIX if key in BUILT_IN else ""
+        summary = FieldSummary(prefix + spelled, kind, False, **json.loads(text))
+        by_key.setdefault(key, []).append(summary)
+    for first, *others in by_key.values():
+        alike = [first, *(other for other in others if other.kind == first.kind)]
+        ends: list[Any] = [end for each in alike for end in (each.minimum, each.maximum)]
+        values = _commonest([value for each in alike for value in each.values])
+        is_range = first.kind != "text"
+        least, most = (min(ends), max(ends)) if is_range else (None, None)
+        yield replace(first, minimum=least, maximum=most, values=values)
+
+
+def _commonest(counts: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    spellings: dict[str, str] = {}
+    total: Counter[str] = Counter()
+    for value, count in counts:
+        total[spellings.setdefault(comparable(value), value)] += count
+    return total.most_common(MAX_VALUES)

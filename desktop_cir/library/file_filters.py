@@ -1,0 +1,46 @@
+"""Conditions on a file, as SQL over `locations`."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from desktop_cir.library.comparing import comparable, composed, stem_of
+from desktop_cir.library.conditions import Condition
+from desktop_cir.library.files import Files, absolute
+from desktop_cir.library.sql import Clause, joined
+
+IS_OFFLINE = """EXISTS (SELECT 1 FROM files WHERE offline) AND EXISTS (SELECT 1 FROM files AS file
+    WHERE file.root_id = locations.root_id AND file.path = locations.path AND file.offline)"""
+
+
+def _name(_: Database, condition: Condition) -> Clause:
+    name = comparable(condition.value)
+    return condition.holds_if("stem = ? AND name = ?", stem_of(name), name)
+
+
+def _folder(db: Database, condition: Condition) -> Clause:
+    folder, places = _composed(absolute(Path(condition.value))), []
+    for root in Files(db).roots():
+        if _composed(root.path).is_relative_to(folder):
+            places.append(Clause("locations.root_id = ?", (root.id,)))
+        elif folder.is_relative_to(_composed(root.path)):
+            inner = os.fsencode(folder.relative_to(_composed(root.path)).as_posix())
+            # "0" is the character after "/".
+            sql = "locations.root_id = ? AND folder >= ? AND folder < ?"
+            places.append(Clause(sql, (root.id, inner + b"/", inner + b"0")))
+    sql, parameters = joined("OR", places)
+    return condition.holds_if(sql, *parameters)
+
+
+def _composed(path: Path) -> Path:
+    return Path(os.fsdecode(composed(bytes(path))))
+
+
+FIELDS: dict[str, Callable[[Database, Condition], Clause]] = {
+    "size": lambda _, condition: condition.on_number("locations.size"),
+    "offline": lambda _, condition: condition.on_flag(IS_OFFLINE),
+    "name": _name,
+    "folder": _folder,
+}

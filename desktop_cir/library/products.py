@@ -1,0 +1,117 @@
+"""The products of the imported catalogues, and the pictures that show them."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from desktop_cir.library.comparing import comparable
+from desktop_cir.library.filters import Filter
+from desktop_cir.library.sql import LISTED, listed
+
+WITH_VARIANTS = """catalogues JOIN products ON catalogue_id = catalogues.id
+    JOIN variants ON product_id = products.id"""
+
+
+@dataclass(frozen=True)
+class Product:
+    """One product, seen through one of its variants."""
+
+    catalogue: str
+    handle: str  # With the catalogue's name, it identifies the product from import to import.
+    sku: str
+    title: str
+    price: float | None
+    in_stock: bool | None
+    discontinued: bool
+    fields: dict[str, str]  # the variant's row, with the product's cells filled in
+
+
+class Products:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def count(self) -> int:
+        """Without the discontinued ones."""
+        query = "SELECT count(*) - (SELECT count(*) FROM products WHERE discontinued) FROM products"
+        return int(self._db.execute(query).fetchone()[0])
+
+    def of(self, picture_ids: Iterable[int], where: Sequence[str] = ()) -> dict[int, Product]:
+        """For each picture that has one, the variant that it shows."""
+        chosen = self.variants_of(picture_ids, where)
+        products = self._through(chosen.values())
+        # An import may have replaced the variants between the two queries.
+        return {picture: products[each] for picture, each in chosen.items() if each in products}
+
+    def variants_of(self, picture_ids: Iterable[int], where: Sequence[str] = ()) -> dict[int, int]:
+        """Of several, the first that meets `where`, is still sold and has it as its own photo."""
+        pairs = self._db.execute(
+            f"""SELECT picture_id, variant_id FROM links
+            JOIN variants ON variants.id = variant_id WHERE picture_id IN {LISTED}
+            ORDER BY product_id IN (SELECT id FROM products WHERE discontinued),
+                NOT own, position, variant_id""",
+            [listed(picture_ids)],
+        ).fetchall()
+        if pairs and (variants := Filter(self._db, where).variants) is not None:
+            meeting = set(variants.tolist())
+            pairs.sort(key=lambda pair: pair[1] not in meeting)
+        return dict(reversed(pairs))
+
+    def find(self, catalogue: str, handle: str) -> Product | None:
+        """Seen through its first variant."""
+        query = f"SELECT min(variants.id) FROM {WITH_VARIANTS} WHERE folded = ? AND handle = ?"
+        (variant,) = self._db.execute(query, [comparable(catalogue), handle]).fetchone()
+        return self._through([variant]).get(variant) if variant else None
+
+    def picture_ids(self, catalogue: str, handle: str) -> list[int]:
+        """Its views that a file holds, the main one first."""
+        rows = self._db.execute(
+            f"""SELECT picture_id FROM {WITH_VARIANTS} JOIN links ON variant_id = variants.id
+            JOIN pictures ON pictures.id = picture_id
+            WHERE folded = ? AND handle = ? AND NOT hidden
+            GROUP BY picture_id ORDER BY min(position)""",
+            [comparable(catalogue), handle],
+        )
+        return [picture_id for (picture_id,) in rows]
+
+    def rows(self, catalogue: str, handle: str) -> list[dict[str, str]]:
+        """As the table had them, under the catalogue's present columns."""
+        found = self._db.execute(
+            """SELECT rows FROM catalogues JOIN products ON catalogue_id = catalogues.id
+            WHERE folded = ? AND handle = ?""",
+            [comparable(catalogue), handle],
+        ).fetchone()
+        columns = self.columns(catalogue)
+        return [_under(columns, row) for row in json.loads(found[0])] if found else []
+
+    def columns(self, catalogue: str) -> list[str]:
+        query = "SELECT columns FROM catalogues WHERE folded = ?"
+        found = self._db.execute(query, [comparable(catalogue)]).fetchone()
+        return list(json.loads(found[0])) if found else []
+
+    def _through(self, variant_ids: Iterable[int]) -> dict[int, Product]:
+        rows = self._db.execute(
+            f"""SELECT variants.id, name, handle, sku, title, price, in_stock, discontinued, cells
+            FROM {WITH_VARIANTS} JOIN variant_cells ON variant_id = variants.id
+            WHERE variants.id IN {LISTED}""",
+            [listed(variant_ids)],
+        ).fetchall()
+        columns = {name: self.columns(name) for name in {row[1] for row in rows}}
+        return {
+            variant: Product(
+                name,
+                handle,
+                sku,
+                title,
+                price,
+                None if in_stock is None else bool(in_stock),
+                bool(discontinued),
+                _under(columns[name], json.loads(cells)),
+            )
+            for variant, name, handle, sku, title, price, in_stock, discontinued, cells in rows
+        }
+
+
+def _under(columns: list[str], cells: dict[str, str]) -> dict[str, str]:
+    return {column: cells.get(column, "") for column in columns}
