@@ -89,8 +89,9 @@ def _download(name: str, revision: str | None, listener: Listener) -> Checkpoint
 
         def display(self, *_: Any, **__: Any) -> None:
             if self.unit == "B" and self.n and self.total:
-                rate = self.n / max(self.format_dict["elapsed"], 1)
-                listener(Progress("download", f"Downloading {name}", self.n, self.total, rate))
+                done, total = int(self.n), int(self.total)
+                rate = done / max(self.format_dict["elapsed"], 1)
+                listener(Progress("download", f"Downloading {name}", done, total, rate))
 
     def fetch(patterns: list[str], **options: Any) -> Checkpoint:
         folder = Path(

@@ -19,7 +19,7 @@ def load_checkpoint(folder: Path) -> tuple[Any, Any]:
         network = transformers.AutoModel.from_pretrained(
             folder, local_files_only=True, dtype=torch.float32
         )
-        processor = AutoImageProcessor.from_pretrained(folder, local_files_only=True, backend="pil")  # type: ignore[no-untyped-call]
+        processor = AutoImageProcessor.from_pretrained(folder, local_files_only=True, backend="pil")
     except Exception as error:  # Each file format has errors of its own.
         cause = str(error).strip().partition("\n")[0]
         raise CirError(f"The model in {folder} does not load ({cause}). Copy it again.") from None

@@ -10,7 +10,7 @@ OPPOSITES = {"same": "other", "other": "same"}
 
 
 def take_comparisons(tokens: list[str]) -> tuple[dict[str, str], list[str]]:
-    """Each named facet's comparison ("same", "other", "any" or "original"), and the other tokens."""
+    """Each facet's comparison ("same", "other", "any" or "original"), and the other tokens."""
     found: dict[str, str] = {}
     words = grammar()
 

@@ -16,7 +16,7 @@ from desktop_cir.search.reference import Reference
 from desktop_cir.search.reply import Chip
 from desktop_cir.search.request import Round
 from desktop_cir.search.taste import evidence_from_marks
-from desktop_cir.search.vocabulary import COLOUR, DETAIL, SUBJECT, Term
+from desktop_cir.search.vocabulary import COLOUR, DETAIL, SUBJECT, Term, facets
 from desktop_cir.search.wishes import Wish
 
 # In standard deviations above the library's mean: a picture that shows half of a description, and
@@ -78,6 +78,10 @@ class _Composition:
         weight = weights.WANTED[wish.facet] / len(self._intent.wanted(wish.facet))
         weight *= 1 if marks.references or marks.liked else weights.WITHOUT_PICTURES
         shares = covered_by(wish.terms, wish.facet, relatives=weights.RELATIVES)
+        if wish.facet == COLOUR:
+            # Jeans are trousers through and through, but burgundy is a lesser answer to "red".
+            is_named = [term in wish.terms for term in facets()[COLOUR].terms]
+            shares = np.where(is_named, shares, shares.clip(0, weights.SHADES)).astype(np.float32)
         yield Having(wish.facet, shares, weight)
 
     def _contrasting(self, wish: Wish, towards: str, away: str) -> Evidence:

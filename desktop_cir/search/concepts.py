@@ -1,6 +1,7 @@
 """The vocabulary as vectors of one model, encoded once and kept beside it."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -64,16 +65,15 @@ def prepare_concepts(model: Model, listener: Listener = ignore) -> Path:
 def concepts_of(model: Model) -> Concepts:
     vectors = np.load(prepare_concepts(model))
     row_of = {text: row for row, text in enumerate(_texts())}
+
+    def rows(prompt: str, terms: Iterable[Term]) -> Floats:
+        return np.asarray(vectors[[row_of[prompt.format(term.name)] for term in terms]])
+
     prototypes = {
-        name: unit(
-            sum(
-                vectors[[row_of[prompt.format(term.name)] for term in facet.terms]]
-                for prompt in facet.prompts
-            )
-        )
+        name: unit(np.sum([rows(prompt, facet.terms) for prompt in facet.prompts], axis=0))
         for name, facet in facets().items()
     }
-    return Concepts(prototypes, vectors[[row_of[term.name] for term in _all_terms()]])
+    return Concepts(prototypes, rows("{}", _all_terms()))
 
 
 def _all_terms() -> list[Term]:

@@ -137,8 +137,8 @@ class Engine:
     def _allowed(self, where: tuple[str, ...], marks: Marks) -> Mask:
         if where and where not in self._filtered:
             self._filtered = {where: self._index.rows_of(self._store.pictures.matching(where))}
-        keys = (key_of(self._store, source) for source in marks.sources())
-        named = [picture_id for key in keys if (picture_id := self._store.pictures.id_of(key))]
+        digests = (key_of(self._store, source).digest for source in marks.sources())
+        named = [each for digest in digests for each in self._store.pictures.ids_of(digest)]
         allowed = self._filtered[where] if where else self._index.searchable
         return allowed & ~self._index.rows_of(np.array(named, np.int64))
 

@@ -72,7 +72,7 @@ class Intent:
         self.comparisons[facet] = "same" if kind == "original" else kind
 
     def _add(self, heard: list[Wish]) -> None:
-        """Wishes of one round stand side by side, and replace the earlier ones they conflict with."""
+        """Wishes of one round stand side by side, and replace earlier ones that they contradict."""
         earlier, self.wishes = self.wishes, []
         for wish in heard:
             again = next((old for old in earlier if old.scale and old.scale == wish.scale), None)
@@ -168,7 +168,8 @@ def _without(text: str, clauses: list[Clause]) -> str:
     rest = f" {' '.join(tokens_of(text))} "
     for clause in clauses:
         words = re.escape(" ".join(clause.words))
-        lead = rf"(?:, |but |with |and |i |is |that |do |does )*(?:{re.escape(clause.opener)}|or|nor|and)"
+        opener = f"(?:{re.escape(clause.opener)}|or|nor|and)"
+        lead = f"(?:, |but |with |and |i |is |that |do |does )*{opener}"
         rest = re.sub(rf"(?<= ){lead} (?:have |has |with )?{words} ", "", rest, count=1)
     return rest.strip(" ,.")
 

@@ -20,7 +20,7 @@ WEAK_TEXT_MARGIN = 0.02
 # when it has less than this chance of a wanted value,
 WEAK_CHANCE = 0.05
 # or, with only pictures to go by, when it resembles them less than this.
-WEAK_RESEMBLANCE = 0.3
+WEAK_RESEMBLANCE = 0.33
 
 
 @dataclass(frozen=True)

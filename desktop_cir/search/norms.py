@@ -101,7 +101,7 @@ class Pictures:
     @cached_property
     def _distances(self) -> Floats:
         mean = self._norms.mean
-        return np.sqrt(np.maximum(1 - 2 * self.vectors @ mean + mean @ mean, 1e-4))
+        return np.asarray(np.sqrt(np.maximum(1 - 2 * (self.vectors @ mean) + mean @ mean, 1e-4)))
 
 
 def covered_by(terms: Iterable[Term], facet: str, *, relatives: float = 0.0) -> Floats:

@@ -26,6 +26,7 @@ class Reference:
 
     def __init__(self, pictures: Pictures, intent: Intent, norms: Norms) -> None:
         self.pictures, self._intent, self._norms = pictures, intent, norms
+        self._closeness = weights.CLOSENESS_RANGE ** (2 * intent.marks.closeness - 1)
         self._changed = [facet for facet in EXCLUSIVE if not self._keeps(facet)]
 
     def kept(self, facet: str) -> Term | None:
@@ -60,9 +61,8 @@ class Reference:
         return min(1, max(2 * resemblance, 2 * same_subject, 0))
 
     def _likeness_weight(self) -> float:
-        intent = self._intent
-        weight = weights.LIKENESS * weights.CLOSENESS_RANGE ** (2 * intent.marks.closeness - 1)
-        asked = [term for wish in intent.wanted(SUBJECT) for term in wish.terms]
+        weight = weights.LIKENESS * self._closeness
+        asked = [term for wish in self._intent.wanted(SUBJECT) for term in wish.terms]
         is_akin = self._chances(SUBJECT) @ covered_by(asked, SUBJECT, relatives=1) >= 0.5
         if SUBJECT in self._changed and not is_akin:
             weight *= weights.LIKENESS_SHARE_FOR_NEW_SUBJECT
@@ -82,6 +82,7 @@ class Reference:
         if not weight or facet in self._changed:
             return
         seen = self.kept(facet)
+        weight *= 1 if facet == SUBJECT else self._closeness**2  # Exploring keeps the subject.
         if facet != STYLE or (seen and seen.family not in ORDINARY_STYLES):
             evidence = Having(facet, self._shares(facet), weight, floor=0.01)
             yield Finding(evidence, Chip(seen.name, "seen") if seen else None)

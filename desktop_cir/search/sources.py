@@ -26,9 +26,10 @@ def key_of(store: Store, source: Source) -> PictureKey:
         raise CirError(f"There is no picture at {source}. Check the path.")
     try:
         status = source.stat()
-        if status.st_size > media.MAX_FILE_BYTES:
-            raise CirError(f"{source} is larger than {media.MAX_FILE_BYTES / 1e9:.0f} GB.")
+        media.check_bytes(status.st_size)
         return PictureKey(_digest(source, status.st_size, status.st_mtime_ns))
+    except media.UnreadableError as error:
+        raise CirError(f"Cannot use {source}. {error}") from None
     except OSError as error:
         raise CirError(f"Cannot read {source}: {error.strerror}. Check the file.") from None
 

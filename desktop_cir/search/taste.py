@@ -37,12 +37,14 @@ def evidence_from_marks(
             continue
         if len(disliked.vectors):  # What the dislikes have too is not what was liked.
             belief *= 1 - float((disliked.chances(facet) @ shares).mean())
-        yield Having(facet, shares, weight * belief, floor=0.01)
+        for each in families:  # One for each like, so that a result must share with all of them.
+            yield Having(facet, each, weight * belief / len(families), floor=0.01)
 
 
 def _agreement(chances: Floats, families: Floats) -> float:
-    """The chance that two of the pictures have values of one family."""
+    """The mean cosine between two pictures' chances for each family."""
     if len(chances) == 1:
         return AGREEMENT_OF_ONE
     pairs = chances @ families.T
+    pairs /= np.sqrt(np.outer(pairs.diagonal(), pairs.diagonal()))
     return float((pairs.sum() - pairs.trace()) / (len(pairs) * (len(pairs) - 1)))

@@ -24,6 +24,7 @@ KEPT_ON_REQUEST = 2.0
 WANTED = {SUBJECT: 1.2, COLOUR: 1.0, PATTERN: 1.0, MATERIAL: 0.6, STYLE: 3.0, SETTING: 0.8}
 UNWANTED = 2.5
 RELATIVES = 0.3  # how well maroon will do for burgundy
+SHADES = 0.4  # and how well burgundy will do for red
 WITHOUT_PICTURES = 0.5  # With no likeness to outvote, values need less weight.
 
 DETAIL = 1.0
@@ -33,8 +34,8 @@ STEP = 1.0
 INSISTENCE = 1.5
 INSISTENCE_ON_UNWANTED = 3.0
 
-LIKED = 5.0
+LIKED = 4.0
 DISLIKED = 1.5
 # The encoder reads the first two of these far more surely than the rest.
-SHARED_BY_LIKES = {SUBJECT: 4.0, COLOUR: 6.0, STYLE: 1.0, PATTERN: 1.0}
+SHARED_BY_LIKES = {SUBJECT: 4.0, COLOUR: 8.0, STYLE: 1.0, PATTERN: 1.0}
 SHARED_BY_DISLIKES = {COLOUR: 1.5, STYLE: 1.0, PATTERN: 0.5}

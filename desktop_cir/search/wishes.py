@@ -97,10 +97,9 @@ def _read(clause: Clause, guess: Guess) -> Iterator[Wish]:
         spans = [Span(text, guess(text, expects_noun))]
     names_value = _are_values(spans) or (spans[-1].facet == SUBJECT and _has_article(clause))
     if clause.mood == "less" or (clause.mood == "more" and not names_value):
-        pole = grammar().adjectives.get(words[0])
+        pole = grammar().adjectives.get(words[0], Pole(words[0], ""))
         noun = " ".join(words[1:])
-        label = f"{clause.mood} {text}"
-        yield _comparative(label, pole or Pole(words[0], ""), noun, clause.mood == "more")
+        yield _comparative(f"{clause.mood} {text}", pole, noun, clause.mood == "more")
     elif _are_values(spans):
         yield from _values(spans, wanted)
     elif words[0] in grammar().prepositions and spans[-1].facet == SETTING and len(spans) == 2:
@@ -154,7 +153,8 @@ def _subject(spans: list[Span], wanted: bool, guess: Guess) -> Iterator[Wish]:
     """In "pale blue strappy sandals", a colour and the subject "strappy sandals"."""
     *before, noun = spans
     assert noun.term
-    values, others = [], []
+    values: list[Span] = []
+    others: list[Span] = []
     for span, following in zip(before, spans[1:], strict=True):
         is_modifier = following.facet == COLOUR and _are_values([span, following])
         is_value = span.facet not in (DETAIL, SUBJECT) or is_modifier

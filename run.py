@@ -1,0 +1,115 @@
+"""Set up Desktop CIR in .venv, once, and start it. Needs only Python 3.11+ and a C++ compiler.
+
+python run.py               opens the window
+python run.py ARGUMENT...   is `desktop-cir ARGUMENT...`
+python run.py test          runs the tests
+python run.py setup         only sets up
+"""
+
+import hashlib
+import os
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TESTED_TORCH = "2.13.0"
+
+
+def succeeds(*command: object, quiet: bool = True) -> bool:
+    # Standard output is left to the program, which may be asked for JSON.
+    output = subprocess.DEVNULL if quiet else sys.stderr
+    return subprocess.run(list(map(str, command)), stdout=output, stderr=output).returncode == 0
+
+
+def pip_install(*requirements: str, quiet: bool = False) -> bool:
+    return succeeds(PYTHON, "-m", "pip", "install", "--quiet", *requirements, quiet=quiet)
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def install_torch() -> None:
+    """The CUDA build where there is an NVIDIA GPU, and the small CPU build elsewhere.
+
+    PyPI's build has gigabytes of CUDA on Linux and none on Windows, so it is the last resort,
+    except on macOS, where it is the right one.
+    """
+    if succeeds(PYTHON, "-c", "import torch") or sys.platform == "darwin":
+        return
+    has_gpu = bool(shutil.which("nvidia-smi")) and succeeds("nvidia-smi")
+    say(f"Installing PyTorch for the {'GPU (several GB)' if has_gpu else 'CPU'}...")
+    if not has_gpu and pip_install(f"torch=={TESTED_TORCH}+cpu", quiet=True):
+        return  # pip has been set up with a source for it.
+    # uv reads the driver's version, and knows where PyTorch publishes the build that suits it.
+    backend = f"--torch-backend={'auto' if has_gpu else 'cpu'}"
+    uv = (PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON, backend, "torch")
+    if not (pip_install("uv") and succeeds(*uv, quiet=False)):
+        say("That build could not be fetched, so the general one is installed.")
+
+
+def install_project(for_tests: bool) -> None:
+    requirements = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    receipt = ENVIRONMENT / ("installed-for-tests" if for_tests else "installed")
+    if receipt.exists() and receipt.read_text() == requirements:
+        return
+    say("Setting up in .venv. This takes a few minutes, once.")
+    if not succeeds_if_present(PYTHON, "-m", "pip", "--version"):
+        try:
+            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+        except (subprocess.CalledProcessError, SystemExit):
+            sys.exit("This Python cannot make environments. Run: sudo apt-get install python3-venv")
+    install_torch()
+    if not pip_install("--editable", f"{ROOT}[dev]" if for_tests else str(ROOT)):
+        sys.exit("Set-up failed; see above. It needs the network and a C++ compiler. Try again.")
+    for done in {receipt, ENVIRONMENT / "installed"}:
+        done.write_text(requirements)
+
+
+def succeeds_if_present(program: Path, *arguments: str) -> bool:
+    return program.exists() and succeeds(program, *arguments)
+
+
+def install_system_libraries() -> None:
+    """Qt needs some on Linux. Install them where that takes no password, else say how."""
+    qt = runpy.run_path(str(ROOT / "desktop_cir/ui/system_libraries.py"))
+    if sys.platform != "linux" or not (missing := qt["missing_packages"]()):
+        return
+    command = qt["install_command"](missing)
+    as_root = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
+    if shutil.which("apt-get") and (not as_root or shutil.which("sudo")):
+        say(f"Installing what Qt needs: {', '.join(missing)}")
+        succeeds(*as_root, "apt-get", "update")
+        if succeeds(*as_root, "apt-get", "install", "--yes", *missing):
+            return
+    say(f"The window needs some system libraries. Install them with:\n  {shlex.join(command)}")
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before any installer has checked)
+        sys.exit("Desktop CIR needs Python 3.11 or later.")
+    verb = arguments[0] if arguments else ""
+    is_first_run = not ENVIRONMENT.exists()
+    install_project(for_tests=verb in ("test", "setup"))
+    if is_first_run or verb in ("", "test", "setup"):
+        install_system_libraries()
+    if verb == "setup":
+        return 0
+    module = ["pytest", *arguments[1:]] if verb == "test" else ["desktop_cir", *arguments]
+    with subprocess.Popen([PYTHON, "-m", *module], cwd=ROOT if verb == "test" else None) as child:
+        while True:
+            try:
+                return child.wait()
+            except KeyboardInterrupt:
+                continue  # The child got it too, and ends in its own way.
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
