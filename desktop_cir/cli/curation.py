@@ -34,7 +34,7 @@ def _commands(kind: Kind, example: str) -> click.Group:
     @common.json_option
     def add(name: str, paths: tuple[Path, ...], library: Path | None, as_json: bool) -> None:
         with opening(library) as curation:
-            added = curation.add(name, paths)
+            added = curation.add(name, paths).count
         common.report(as_json, {"added": added}, [f"Pictures added: {added:,}."])
 
     @group.command(help=about(f"Take pictures out of a {kind}.", f"remove {example} a.jpg"))
@@ -44,7 +44,7 @@ def _commands(kind: Kind, example: str) -> click.Group:
     @common.json_option
     def remove(name: str, paths: tuple[Path, ...], library: Path | None, as_json: bool) -> None:
         with opening(library) as curation:
-            removed = curation.remove(name, paths)
+            removed = curation.remove(name, paths).count
         common.report(as_json, {"removed": removed}, [f"Pictures removed: {removed:,}."])
 
     @group.command(help=about(f"Print the pictures of a {kind}.", f"show {example}"))

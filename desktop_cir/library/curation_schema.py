@@ -1,6 +1,6 @@
 """The tables of what the user makes: tags, collections and ratings. In the first migration."""
 
-NAMES = ("groupings", "members", "member_notes", "product_members", "ratings")
+NAMES = ("groupings", "members", "member_notes", "product_members", "chosen_variants", "ratings")
 
 TABLES = """
     CREATE TABLE groupings (
@@ -35,6 +35,16 @@ TABLES = """
         handle TEXT NOT NULL,
         note TEXT NOT NULL DEFAULT '',
         PRIMARY KEY (grouping_id, catalogue, handle)
+    ) WITHOUT ROWID;
+
+    -- The variant through which a product was collected, so that the red one stays red.
+    CREATE TABLE chosen_variants (
+        grouping_id INTEGER NOT NULL,
+        catalogue TEXT NOT NULL,
+        handle TEXT NOT NULL,
+        sku TEXT NOT NULL,
+        PRIMARY KEY (grouping_id, catalogue, handle),
+        FOREIGN KEY (grouping_id, catalogue, handle) REFERENCES product_members ON DELETE CASCADE
     ) WITHOUT ROWID;
 
     -- Nought stars is a row too, because it overrules the rating inside a file.

@@ -18,7 +18,8 @@ MAX_NOTE_LENGTH = 2000
 
 PICTURES = """SELECT digest, page, position, coalesce(note, '')
     FROM members LEFT JOIN member_notes ON member_id = id WHERE grouping_id = ?"""
-PRODUCTS = "SELECT catalogue, handle, position, note FROM product_members WHERE grouping_id = ?"
+PRODUCTS = """SELECT catalogue, handle, position, note, coalesce(sku, '') FROM product_members
+    LEFT JOIN chosen_variants USING (grouping_id, catalogue, handle) WHERE grouping_id = ?"""
 IS_PICTURE, IS_PRODUCT = "digest = ? AND page = ?", "catalogue = ? AND handle = ?"
 
 
@@ -32,6 +33,7 @@ class ProductKey(NamedTuple):
 class Place(NamedTuple):
     position: int  # an edited file shares its position with what it held before
     note: str = ""
+    sku: str = ""  # of the variant through which a product was added
 
 
 Member = PictureKey | ProductKey
@@ -107,14 +109,14 @@ class Groupings:
         query = f"SELECT name FROM groupings WHERE id IN ({holders}) AND kind = ? ORDER BY folded"
         return [name for (name,) in self._db.execute(query, [*member, self._kind])]
 
-    def add(self, name: str, members: Iterable[Member]) -> GroupingEdit:
-        """Create the name if need be. New members go last."""
+    def add(self, name: str, skus: Mapping[Member, str]) -> GroupingEdit:
+        """Create the name if need be. New members go last, and pictures have blank SKUs."""
         with writing(self._db):
             is_new = self._create(name)
             table = self._members(name)
-            new = [member for member in dict.fromkeys(members) if not table.place_of(member)]
-            first = table.last_position() + 1
-            edit = self._change(name, {each: Place(at) for at, each in enumerate(new, first)})
+            new = [member for member in skus if not table.place_of(member)]
+            numbered = enumerate(new, table.last_position() + 1)
+            edit = self._change(name, {each: Place(at, sku=skus[each]) for at, each in numbered})
             return replace(edit, old_name=None) if is_new else edit
 
     def remove(self, name: str, members: Iterable[Member]) -> GroupingEdit:
@@ -132,8 +134,9 @@ class Groupings:
             )
             if (new_order := [*head, *moved, *tail]) == order:
                 return self._change(name, {})
+            numbered = enumerate(new_order, 1)
             return self._change(
-                name, {each: Place(at, places[each].note) for at, each in enumerate(new_order, 1)}
+                name, {key: places[key]._replace(position=n) for n, key in numbered}
             )
 
     def set_note(self, name: str, members: Iterable[Member], note: str) -> GroupingEdit:
@@ -142,7 +145,7 @@ class Groupings:
             raise CirError(f"A note is plain text of up to {MAX_NOTE_LENGTH:,} characters.")
         with writing(self._db):
             places = self._require(name, members).items()
-            return self._change(name, {each: Place(place.position, note) for each, place in places})
+            return self._change(name, {each: place._replace(note=note) for each, place in places})
 
     def rename(self, name: str, new_name: str) -> GroupingEdit:
         with writing(self._db):
@@ -172,11 +175,11 @@ class Groupings:
     def merge(self, name: str, places: Mapping[Member, Place]) -> int:
         """Add the members and notes that are missing, and return how many members were."""
         with writing(self._db):
-            added = self.add(name, places).count
+            added = self.add(name, {member: place.sku for member, place in places.items()}).count
             table = self._members(name)
             for member, theirs in places.items():
                 if theirs.note and (ours := table.place_of(member)) and not ours.note:
-                    table.put({member: Place(ours.position, theirs.note)})
+                    table.put({member: ours._replace(note=theirs.note)})
             return added
 
     def pass_on(self, old_pages: Sequence[PictureKey], new_pages: Sequence[PictureKey]) -> None:
@@ -284,11 +287,13 @@ class _Members:
             elif isinstance(member, PictureKey):
                 self._put_picture(member, place)
             else:
-                self._db.execute(
-                    """REPLACE INTO product_members (grouping_id, catalogue, handle, position, note)
-                    VALUES (?, ?, ?, ?, ?)""",
-                    [self._id, *member, *place],
-                )
+                self._put_product(member, place)
+
+    def _put_product(self, key: ProductKey, place: Place) -> None:
+        row = [self._id, place.position, *key, place.note]
+        self._db.execute("REPLACE INTO product_members VALUES (?, ?, ?, ?, ?)", row)
+        row = [self._id, *key, place.sku]
+        self._db.execute("REPLACE INTO chosen_variants VALUES (?, ?, ?, ?)", row)
 
     def _put_picture(self, key: PictureKey, place: Place) -> None:
         ((member_id,),) = self._db.execute(

@@ -9,6 +9,7 @@ from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.database import writing
 from desktop_cir.library.groupings import inherited
+from desktop_cir.library.sql import LISTED, listed
 
 MAX_STARS = 5
 Stars = Mapping[PictureKey, int | None]  # None for a picture that the user has not rated
@@ -42,6 +43,15 @@ class Ratings:
         query = "SELECT stars FROM ratings WHERE digest = ? AND page = ?"
         row = self._db.execute(query, key).fetchone()
         return row[0] if row else None
+
+    def shown(self, picture_ids: Iterable[int]) -> dict[int, int]:
+        rows = self._db.execute(
+            f"""SELECT id, coalesce(stars, rating) AS shown FROM pictures
+            LEFT JOIN ratings USING (digest, page) LEFT JOIN details ON picture_id = id
+            WHERE id IN {LISTED} AND shown > 0""",
+            [listed(picture_ids)],
+        )
+        return dict(rows)
 
     def set(self, keys: Iterable[PictureKey], stars: int | None) -> RatingEdit:
         if stars is not None and stars not in range(MAX_STARS + 1):

@@ -22,9 +22,9 @@ def board(library, photos):
 
 
 def test_adding_removing_and_deleting(library, photos, board):
-    assert library.collections.add(" BOARD ", [photos / "0.png", photos / "3.png"]) == 1
-    assert library.tags.add("board", photos / "3.png") == 1
-    assert library.collections.remove("board", [photos / "2.png", photos / "trip/4.png"]) == 1
+    assert library.collections.add(" BOARD ", [photos / "0.png", photos / "3.png"]).count == 1
+    assert library.tags.add("board", photos / "3.png").count == 1
+    assert library.collections.remove("board", [photos / "2.png", photos / "trip/4.png"]).count == 1
     assert board() == ["0.png", "1.png", "3.png"]
     assert library.collections.all() == [Grouping("Board", 3)]
     key = library.find(photos / "3.png").key
