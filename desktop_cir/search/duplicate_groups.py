@@ -1,0 +1,153 @@
+"""Find every group of exact and near copies in a library."""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image
+
+from desktop_cir.arrays import Floats, Ids
+from desktop_cir.library import snapshots
+from desktop_cir.library.graph import Graph
+from desktop_cir.library.pictures import Picture
+from desktop_cir.library.spaces import Space
+from desktop_cir.library.store import Store
+from desktop_cir.library.vector_index import VectorIndex
+from desktop_cir.progress import Listener, Progress, throttled
+from desktop_cir.search.duplicates import NEAR_VECTORS, Likeness
+
+# A product's other colours and views can all lie nearer than its own small copy.
+NEIGHBOURS = 32
+BLOCK_ROWS = 256
+# Two white garments on white differ little anywhere, so they are also judged by their own contrast.
+MAX_SHARE_OF_CONTRAST = 0.3
+LEAST_CONTRAST = 3  # of 255; below this, the noise of compression would count
+
+
+@dataclass(frozen=True)
+class DuplicateGroup:
+    """Near copies, largest first. Each picture's `copies` are its exact copies."""
+
+    pictures: tuple[Picture, ...]
+
+    @property
+    def is_exact(self) -> bool:
+        return len(self.pictures) == 1
+
+    @property
+    def spare_bytes(self) -> int:
+        """What every file but the first takes up."""
+        total = sum(picture.size * (1 + len(picture.copies)) for picture in self.pictures)
+        return total - self.pictures[0].size
+
+
+def find_duplicates(store: Store, listener: Listener) -> list[DuplicateGroup]:
+    """Those that take up the most spare room first."""
+    listener, space = throttled(listener), store.spaces.serving()
+    comparer = _Comparer(store)
+    links: dict[int, set[int]] = defaultdict(set)
+    for one, other in _near_pairs(store, space, listener) if space else ():
+        if other not in links.get(one, ()) and comparer.are_copies(one, other):
+            links[one].add(other)
+            links[other].add(one)
+    pictures = store.pictures.get({*links, *_with_exact_copies(store)})
+    groups = _groups(sorted(pictures, key=_largest_first), links, comparer)
+    return sorted(groups, key=lambda group: -group.spare_bytes)
+
+
+def _largest_first(picture: Picture) -> tuple[int, int, str]:
+    return -picture.facts.width * picture.facts.height, -picture.size, str(picture.path)
+
+
+def _with_exact_copies(store: Store) -> list[int]:
+    rows = store.db.execute(
+        """SELECT id FROM pictures WHERE page = 0
+        AND digest IN (SELECT digest FROM files GROUP BY digest HAVING count(*) > 1)"""
+    )
+    return [picture_id for (picture_id,) in rows]
+
+
+def _groups(
+    pictures: list[Picture], links: dict[int, set[int]], comparer: "_Comparer"
+) -> Iterator[DuplicateGroup]:
+    """Every member matches the first, so small differences cannot add up along a chain."""
+    free = {picture.id: picture for picture in pictures}
+    for first in pictures:
+        if not free.pop(first.id, None):
+            continue
+        group = [first]
+        for member in group:  # It grows on the way, since a large group outnumbers NEIGHBOURS.
+            linked = free.keys() & links.get(member.id, ())
+            group += [free.pop(each) for each in linked if comparer.are_copies(first.id, each)]
+        if len(group) > 1 or first.copies:
+            yield DuplicateGroup(tuple(sorted(group, key=_largest_first)))
+
+
+def _near_pairs(store: Store, space: Space, listener: Listener) -> Iterator[tuple[int, int]]:
+    """Picture ids, from one question to the graph for each picture."""
+    snapshot = snapshots.latest(store, space)  # First, so that the index has all of its rows.
+    index = VectorIndex(store, space)
+    graph = (snapshot and snapshot.load_graph(len(index))) or Graph(space.dimensions, len(index))
+    for rows in _blocks(np.arange(len(graph), len(index)), "Organising the index", listener):
+        graph.append(index.take(rows))
+    # Two documents with the same cover are no copies, so they count only when exact.
+    documents = store.db.execute("SELECT id FROM pictures WHERE pages > 1")
+    compared = index.searchable & ~index.rows_of(np.array([row[0] for row in documents], np.int64))
+    for rows in _blocks(np.flatnonzero(compared), "Looking for duplicates", listener):
+        for row, vector in zip(rows, index.take(rows), strict=True):
+            found = _neighbours(index, graph, vector)
+            near = compared[found] & (found != row) & (index.take(found) @ vector >= NEAR_VECTORS)
+            for other in index.picture_ids[found[near]].tolist():
+                yield int(index.picture_ids[row]), other
+
+
+def _neighbours(index: VectorIndex, graph: Graph, vector: Floats) -> Ids:
+    found = graph.nearest(vector[None], NEIGHBOURS)
+    if found is None:
+        return index.nearest(vector[None], NEIGHBOURS, index.searchable, use_graph=False)
+    return found.ravel()
+
+
+def _blocks(rows: Ids, label: str, listener: Listener) -> Iterator[Ids]:
+    for start in range(0, len(rows), BLOCK_ROWS):
+        listener(Progress("organise", label, start, len(rows)))
+        yield rows[start : start + BLOCK_ROWS]
+
+
+def _contrast(cells: Floats) -> float:
+    return float((cells - cells.mean(axis=(0, 1))).std())
+
+
+class _Comparer:
+    """Keeps a sixteenth of each picture's cells, which rules out most pairs without decoding."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._whole = lru_cache(maxsize=1024)(self._read)
+        self._rough = lru_cache(maxsize=None)(self._read_roughly)
+
+    def are_copies(self, one: int, other: int) -> bool:
+        first, second = self._rough(one), self._rough(other)
+        if not (first and second and first.matches(second)):
+            return False
+        first, second = self._whole(one), self._whole(other)
+        if not (first and second and first.matches(second)):
+            return False
+        contrast = max(LEAST_CONTRAST, _contrast(first.cells))
+        return _contrast(first.cells - second.cells) <= MAX_SHARE_OF_CONTRAST * contrast
+
+    def _read(self, picture_id: int) -> Likeness | None:
+        """None for a picture that has gone meanwhile."""
+        pictures = self._store.pictures.get([picture_id])
+        jpeg = self._store.pictures.thumbnail(picture_id)
+        if not (pictures and jpeg):
+            return None
+        facts = pictures[0].facts
+        return Likeness.of(Image.open(io.BytesIO(jpeg)), facts.width, facts.height)
+
+    def _read_roughly(self, picture_id: int) -> Likeness | None:
+        whole = self._whole(picture_id)
+        return whole and whole._replace(cells=whole.cells[2::4, 2::4].copy())
