@@ -18,7 +18,8 @@ CHIP_SIGNS = {"seen": "=", "wanted": "+", "unwanted": "-"}
 @click.option("--image", type=common.PATH, help="The reference picture.")
 @click.option("--where", multiple=True, help='A filter such as "width>=2000". Repeat it for more.')
 @click.option("--top", type=int, default=Request.top, help="How many results.", show_default=True)
-@click.option("--group", is_flag=True, help="Stack near-duplicates.")
+@click.option("--group", is_flag=True, help="Stack near-duplicates and a product's views.")
+@click.option("--sort", default="", help="Only good matches, by date, name or price; -date etc.")
 @click.option("--batch", type=common.PATH, help="Answer each JSON line of a file; - is stdin.")
 @common.composer_option
 @common.candidates_option
@@ -30,6 +31,7 @@ def search(
     where: tuple[str, ...],
     top: int,
     group: bool,
+    sort: str,
     batch: Path | None,
     composer: str,
     candidates: Candidates,
@@ -42,7 +44,8 @@ def search(
     """
     if batch and (words or image):
         raise click.UsageError("With --batch, put the text and the picture in the requests.")
-    request = Request((Round(image=image, text=" ".join(words)),), where, top, group, composer)
+    step = Round(image=image, text=" ".join(words))
+    request = Request((step,), where, top, group, composer, sort)
     with common.existing_library(library) as opened:
         if opened.needs_model():
             with common.progress_display() as listener:
@@ -71,10 +74,13 @@ def _print(reply: Reply) -> None:
     if reply.chips:
         chips = "  ".join(CHIP_SIGNS[chip.role] + chip.text for chip in reply.chips)
         click.echo(common.printable(chips), err=True)
+    for chip in reply.filters:
+        click.echo(common.printable(f"{chip.text}: {chip.condition or chip.problem}"), err=True)
     if reply.weak or not reply.results:
         click.echo("The matches are weak." if reply.results else "Nothing matches.", err=True)
     for result in reply.results:
         picture = result.picture
         page = f" (page {picture.key.page + 1})" if picture.facts.pages > 1 else ""
         offline = " (offline)" if picture.offline else ""
-        click.echo(f"{result.score:6.3f}  {common.printable(result.path)}{page}{offline}")
+        title = f"  {result.product.title}".rstrip() if result.product else ""
+        click.echo(common.printable(f"{result.score:7.2f}  {result.path}{page}{offline}{title}"))

@@ -6,7 +6,7 @@ import numpy as np
 
 from desktop_cir.search import weights
 from desktop_cir.search.evidence import Evidence, Finding, Having, Leaning, avoiding
-from desktop_cir.search.intent import intent_after
+from desktop_cir.search.intent import Intent, intent_after
 from desktop_cir.search.intent_query import IntentQuery
 from desktop_cir.search.marks import Shown
 from desktop_cir.search.norms import Pictures, covered_by
@@ -62,9 +62,8 @@ class _Composition:
             findings += (Finding(each, chip) for each in self._for_wish(wish, contrasts.get(wish)))
         liked, disliked = (self._pictures(map(Shown, s)) for s in (marks.liked, marks.disliked))
         findings += map(Finding, evidence_from_marks(liked, disliked, intent, self._norms))
-        return IntentQuery(
-            self._norms, findings, self._embedder.text(description) if change else None
-        )
+        described = self._embedder.text(description) if change else None
+        return IntentQuery(self._norms, findings, described, intent.facts, _phrases(intent))
 
     def _for_wish(self, wish: Wish, pair: tuple[str, str] | None) -> Iterator[Evidence]:
         if pair:
@@ -119,3 +118,12 @@ def _needs_contrast(wish: Wish) -> bool:
 
 def _is_in_vocabulary(wish: Wish) -> bool:
     return wish.facet != DETAIL and bool(covered_by(wish.terms, wish.facet).any())
+
+
+def _phrases(intent: Intent) -> dict[str, float]:
+    phrases = {intent.scene: weights.MENTIONED_SCENE} if intent.scene else {}
+    for wish in intent.wishes:
+        weight = weights.MENTIONED_VALUE if _is_in_vocabulary(wish) else weights.MENTIONED_DETAIL
+        if not wish.scale:
+            phrases[wish.text] = weight if wish.wanted else -weight
+    return phrases

@@ -1,6 +1,8 @@
-"""The one search function: compose a query, shortlist candidates, and rank them."""
+"""The one search function, and what it keeps warm between searches."""
 
+import re
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,13 +15,16 @@ from desktop_cir.library.spaces import Space
 from desktop_cir.library.store import Store
 from desktop_cir.library.vector_index import VectorIndex
 from desktop_cir.progress import Listener
-from desktop_cir.search import variety
 from desktop_cir.search.composition import compose_intent
 from desktop_cir.search.concepts import prepare_concepts
+from desktop_cir.search.constraints import filter_chips
 from desktop_cir.search.duplicates import NEAR_VECTORS, Duplicates
 from desktop_cir.search.embedder import Embedder
-from desktop_cir.search.marks import DEFAULT_CLOSENESS, Marks, marks_after
+from desktop_cir.search.listing import results_of
+from desktop_cir.search.marks import Marks, marks_after
+from desktop_cir.search.mentions import Mentions
 from desktop_cir.search.query import Composer, Context, Query
+from desktop_cir.search.ranking import Ranking, uses_graph
 from desktop_cir.search.reply import Reply, Result
 from desktop_cir.search.request import Candidates, Request, Source
 from desktop_cir.search.sources import key_of
@@ -27,13 +32,15 @@ from desktop_cir.search.vector_sum import compose_sum
 
 COMPOSERS: dict[str, Composer] = {"intent": compose_intent, "sum": compose_sum}
 
-SHORTLIST = 1000  # for each probe
-SCORE_ALL_UP_TO = 2000
-GRAPH_FROM = 200_000  # Below this, an exact scan is as quick and needs half the memory.
 SAMPLE_ROWS = 2048
-BLOCK_ROWS = 8192
 JUDGED_FOR_WEAKNESS = 5
+COMPARED_FOR_PRICE = 10
 COPIES_SOUGHT = 20
+STRONG_MENTION = 2.0  # A match that its text vouches for this much is not weak.
+EXACT_LEAD = 100.0  # more than any picture can score by its looks
+# Sorting takes the matches that score this far from the library's median towards the best.
+GOOD_FROM = 0.6
+MOST_SORTED = 2000
 
 
 class Engine:
@@ -43,14 +50,13 @@ class Engine:
         self._duplicates = Duplicates(store)
         self._version = store.version()
         self._index = VectorIndex(store, space)
-        self._context = Context(self._embedder, self._sample())
-        self._filtered: dict[tuple[str, ...], Mask] = {}
-        self._larger_copies: dict[PictureKey, tuple[Picture, ...]] = {}
+        self._near_reference: dict[PictureKey, Ids] = {}
+        self._start_afresh()
 
     def load(self, listener: Listener) -> None:
         prepare_concepts(self._embedder.model, listener)
         self._embedder.load()
-        _ = self._context.norms, self._uses_graph("auto") and self._index.graph
+        _ = self._context.norms, uses_graph(self._index, "auto") and self._index.graph
 
     def search(self, request: Request, candidates: Candidates = "auto") -> Reply:
         if request.composer not in COMPOSERS:
@@ -60,86 +66,95 @@ class Engine:
         self._catch_up()
         marks = marks_after(request.rounds)
         query = COMPOSERS[request.composer](request.rounds, self._context)
+        exact = self._index.rows_of(np.array(self._typed_code(request), np.int64))
+        bonus = self._mentions.bonus(query.phrases)
+        bonus[exact] += EXACT_LEAD
+        ranking = Ranking(self._index, query, bonus, marks.closeness, candidates)
+        reference = self._in_library(marks)
+
+        def compared_with() -> list[int]:
+            if reference and self._store.products.of([reference.id]):
+                return [reference.id]
+            rows, _ = ranking.best(self._allowed(request.where, marks), COMPARED_FOR_PRICE)
+            return list(self._index.picture_ids[rows].tolist())
+
+        filters = filter_chips(self._store, query.facts, compared_with)
+        where = (*request.where, *(chip.condition for chip in filters if chip.condition))
+        rows, results = self._results(query, ranking, replace(request, where=where), marks)
+        best = rows[:JUDGED_FOR_WEAKNESS]
+        looks_weak = len(best) > 0 and query.is_weak(self._index.take(best))
+        return Reply(
+            results=tuple(results[: request.top]),
+            chips=query.chips,
+            filters=filters,
+            weak=looks_weak and not (bonus[best] > STRONG_MENTION).any(),
+            more=len(results) > request.top,
+            reference=reference,
+            larger_copies=self._larger_copies(marks.references[0].source, candidates)
+            if marks.references
+            else (),
+        )
+
+    def _results(
+        self, query: Query, ranking: Ranking, request: Request, marks: Marks
+    ) -> tuple[Ids, list[Result]]:
+        """More results than the request's `top`, if there are more, and the rows behind them."""
         allowed = self._allowed(request.where, marks)
+
+        def listed(ranked: tuple[Ids, Floats]) -> list[Result]:
+            return results_of(self._store, self._index, self._duplicates, query, ranked, request)
+
+        if request.sort:
+            rows, scores = ranking.best(allowed, MOST_SORTED)
+            good = self._are_good(query, scores)
+            return rows, self._sorted(listed((rows[good], scores[good])), request)
         # Pages and stacks fold several rows into one result, so it may take a second try.
         depth = request.top + 1 + (request.top // 4 if request.group else 0)
         while True:
-            rows, scores = self._rank(query, allowed, depth, marks.closeness, candidates)
-            results = self._results(query, rows, scores, request)
+            rows, scores = ranking.best(allowed, depth)
+            results = listed((rows, scores))
             if len(results) > request.top or len(rows) < depth:
-                break
+                return rows, results
             depth *= 4
-        reply = Reply(
-            results=tuple(results[: request.top]),
-            chips=query.chips,
-            weak=len(rows) > 0 and query.is_weak(self._index.take(rows[:JUDGED_FOR_WEAKNESS])),
-            more=len(results) > request.top,
-        )
-        return self._with_reference(reply, marks, candidates)
 
-    def _rank(
-        self, query: Query, allowed: Mask, depth: int, closeness: float, candidates: Candidates
-    ) -> tuple[Ids, Floats]:
-        """The best `depth` rows, best first, and their scores."""
-        if candidates == "all" or (candidates != "graph" and allowed.sum() <= SCORE_ALL_UP_TO):
-            rows = np.flatnonzero(allowed)
-        else:
-            count, use_graph = max(SHORTLIST, 3 * depth), self._uses_graph(candidates)
-            rows = self._index.nearest(query.probes, count, allowed, use_graph=use_graph)
-        blocks = np.array_split(rows, 1 + len(rows) // BLOCK_ROWS)
-        scores = np.concatenate([query.scores(self._index.take(block)) for block in blocks])
-        order = np.argsort(-scores, kind="stable")
-        if closeness < DEFAULT_CLOSENESS and len(rows):
-            pool, strength = order[: variety.POOL], 1 - closeness / DEFAULT_CLOSENESS
-            scores[pool] = variety.varied(scores[pool], self._index.take(rows[pool]), strength)
-            order = np.argsort(-scores, kind="stable")
-        return rows[order[:depth]], scores[order[:depth]]
+    def _are_good(self, query: Query, scores: Floats) -> Mask:
+        if not len(scores):
+            return np.zeros(0, bool)
+        usual = min(float(np.median(query.scores(self._context.sample))), float(scores[0]))
+        return np.asarray(scores - usual >= GOOD_FROM * (scores[0] - usual))
 
-    def _results(self, query: Query, rows: Ids, scores: Floats, request: Request) -> list[Result]:
-        ids = self._index.picture_ids[rows].tolist()
-        best_pages: dict[str, Picture] = {}
-        for picture in self._store.pictures.get(ids, request.where):
-            best_pages.setdefault(picture.key.digest, picture)
-        pictures = list(best_pages.values())
-        kept = np.isin(ids, [picture.id for picture in pictures])
-        vectors, scores = self._index.take(rows[kept]), scores[kept]
-        meets = query.meets(vectors).tolist()
-        stacks: dict[int, list[Picture]] = {position: [] for position in range(len(pictures))}
-        if request.group:
-            stacks = self._duplicates.stacks(pictures, vectors)
-        return [
-            Result(pictures[top], float(scores[top]), tuple(meets[top]), tuple(stack))
-            for top, stack in stacks.items()
-        ]
+    def _sorted(self, results: list[Result], request: Request) -> list[Result]:
+        by_id = {result.picture.id: result for result in results}
+        order = self._store.pictures.sorted_by(list(by_id), request.sort, request.where)
+        return [by_id[picture_id] for picture_id in order]
 
-    def _with_reference(self, reply: Reply, marks: Marks, candidates: Candidates) -> Reply:
-        """Add where the library has the reference, and its larger near-duplicates."""
+    def _typed_code(self, request: Request) -> list[int]:
+        """The pictures whose SKU or file name was just typed. "Red" as feedback is not red.jpg."""
+        said = [step.text.strip() for step in request.rounds if step.text.strip()]
+        is_opening = len(said) == 1 and not any(step.image for step in request.rounds)
+        if said and (is_opening or re.search(r"\d|\w[._]\w", said[-1])):
+            return self._store.texts.exact(said[-1].encode(errors="replace").decode())
+        return []
+
+    def _in_library(self, marks: Marks) -> Picture | None:
         if not marks.references:
-            return reply
-        source = marks.references[0].source
-        key = key_of(self._store, source)
-        if key not in self._larger_copies:
-            self._larger_copies = {key: self._find_larger_copies(source, candidates)}
-        return replace(
-            reply, reference=self._store.pictures.find(key), larger_copies=self._larger_copies[key]
-        )
+            return None
+        return self._store.pictures.find(key_of(self._store, marks.references[0].source))
 
-    def _find_larger_copies(self, source: Source, candidates: Candidates) -> tuple[Picture, ...]:
-        vector, index = self._embedder.picture(source), self._index
-        use_graph = self._uses_graph(candidates)
-        rows = index.nearest(vector[None], COPIES_SOUGHT, index.searchable, use_graph=use_graph)
-        near = index.picture_ids[rows[index.take(rows) @ vector >= NEAR_VECTORS]]
-        return self._duplicates.larger_copies(source, self._store.pictures.get(near))
-
-    def _uses_graph(self, candidates: Candidates) -> bool:
-        return candidates == "graph" or (candidates == "auto" and len(self._index) >= GRAPH_FROM)
+    def _larger_copies(self, source: Source, candidates: Candidates) -> tuple[Picture, ...]:
+        key, index = key_of(self._store, source), self._index
+        if key not in self._near_reference:
+            vector, use_graph = self._embedder.picture(source), uses_graph(index, candidates)
+            rows = index.nearest(vector[None], COPIES_SOUGHT, index.searchable, use_graph=use_graph)
+            near = index.picture_ids[rows[index.take(rows) @ vector >= NEAR_VECTORS]]
+            self._near_reference = {key: near}
+        nominees = self._store.pictures.get(self._near_reference[key])
+        return self._duplicates.larger_copies(source, nominees)
 
     def _allowed(self, where: tuple[str, ...], marks: Marks) -> Mask:
-        if where and where not in self._filtered:
-            self._filtered = {where: self._index.rows_of(self._store.pictures.matching(where))}
         digests = (key_of(self._store, source).digest for source in marks.sources())
         named = [each for digest in digests for each in self._store.pictures.ids_of(digest)]
-        allowed = self._filtered[where] if where else self._index.searchable
+        allowed = self._meeting(where) if where else self._index.searchable
         return allowed & ~self._index.rows_of(np.array(named, np.int64))
 
     def _catch_up(self) -> None:
@@ -150,12 +165,22 @@ class Engine:
             self._index.catch_up()
         else:
             return
-        self._version, self._filtered = version, {}
-        if not np.array_equal(before, self._index.searchable):
-            self._context = Context(self._embedder, self._sample())
-            self._larger_copies = {}
+        self._version = version
+        if np.array_equal(before, self._index.searchable):
+            self._forget_facts()
+        else:
+            self._start_afresh()
 
-    def _sample(self) -> Floats:
+    def _start_afresh(self) -> None:
+        """The searchable pictures have changed."""
         rows = np.flatnonzero(self._index.searchable)
         spread = np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE_ROWS)).astype(np.int64)
-        return self._index.take(rows[spread])
+        self._context = Context(self._embedder, self._index.take(rows[spread]))
+        self._near_reference = {}
+        self._forget_facts()
+
+    def _forget_facts(self) -> None:
+        """What is known of the pictures may have changed: their tags, prices or places."""
+        index, pictures = self._index, self._store.pictures
+        self._mentions = Mentions(self._store.texts, index.picture_ids)
+        self._meeting = lru_cache(maxsize=4)(lambda where: index.rows_of(pictures.matching(where)))

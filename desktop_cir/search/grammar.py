@@ -19,6 +19,7 @@ class Grammar:
     markers: dict[str, str]  # words to the kind of marker
     comparisons: dict[str, str]
     verdicts: dict[str, str]
+    facts: dict[str, str]
     filler: frozenset[str]
     prepositions: frozenset[str]
     facet_names: dict[str, str]
@@ -42,6 +43,7 @@ def grammar() -> Grammar:
         markers=_by_phrase(fields["markers"]),
         comparisons=_by_phrase(fields["comparisons"]),
         verdicts=_by_phrase(fields["verdicts"]),
+        facts=_by_phrase(fields["facts"]),
         filler=frozenset(_phrases(fields["words"]["filler"])),
         prepositions=frozenset(_phrases(fields["words"]["prepositions"])),
         facet_names=_by_phrase(fields["facets"]),

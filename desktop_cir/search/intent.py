@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from desktop_cir.search.clauses import Clause, clauses_of, tokens_of
 from desktop_cir.search.comparisons import OPPOSITES, take_comparisons
+from desktop_cir.search.facts import Fact, take_facts
 from desktop_cir.search.grammar import grammar
 from desktop_cir.search.marks import Marks
 from desktop_cir.search.request import ChipEdit, Round
@@ -22,6 +23,7 @@ class Intent:
     wishes: list[Wish] = field(default_factory=list)
     # For a facet, whether it should be the "same" as the reference's, "other", or "any".
     comparisons: dict[str, str] = field(default_factory=dict)
+    facts: list[Fact] = field(default_factory=list)
 
     def wanted(self, facet: str) -> list[Wish]:
         return [wish for wish in self.wishes if wish.facet == facet and wish.wanted]
@@ -44,6 +46,9 @@ class Intent:
         ]
 
     def _hear(self, text: str, guess: Guess) -> None:
+        facts, text = take_facts(text)
+        slots = [fact.slot for fact in facts]
+        self.facts = [fact for fact in self.facts if fact.slot not in slots] + facts
         tokens = tokens_of(text)
         is_opening = not (self.marks.references or self.marks.liked or self.scene or self.wishes)
         comparisons, rest = ({}, tokens) if is_opening else take_comparisons(tokens)
@@ -99,6 +104,9 @@ class Intent:
         return False
 
     def _edit(self, edit: ChipEdit, guess: Guess) -> None:
+        flipped = [fact.flipped() for fact in self.facts if fact.text == edit.chip]
+        self.facts = [fact for fact in self.facts if fact.text != edit.chip]
+        self.facts += flipped if edit.action == "flip" else []
         chip = self._take_chip(edit.chip)
         if edit.action == "rewrite":
             said = edit.text if not chip or chip.wanted else f"not {edit.text}"

@@ -7,6 +7,7 @@ import numpy as np
 
 from desktop_cir.arrays import Floats, unit
 from desktop_cir.search.evidence import Evidence, Finding, Having, Resembling
+from desktop_cir.search.facts import Fact
 from desktop_cir.search.norms import Norms, Pictures
 from desktop_cir.search.reply import Chip
 from desktop_cir.search.vocabulary import SUBJECT
@@ -28,6 +29,8 @@ class IntentQuery:
     norms: Norms
     findings: list[Finding]
     description: Floats | None
+    facts: list[Fact]
+    phrases: dict[str, float]
 
     @property
     def chips(self) -> tuple[Chip, ...]:

@@ -1,12 +1,13 @@
 """What a composer makes of the rounds, and what it has to work with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
 from desktop_cir.arrays import Floats
 from desktop_cir.search.embedder import Embedder
+from desktop_cir.search.facts import Fact
 from desktop_cir.search.norms import Norms
 from desktop_cir.search.reply import Chip
 from desktop_cir.search.request import Round
@@ -21,6 +22,14 @@ class Query(Protocol):
 
     @property
     def chips(self) -> tuple[Chip, ...]: ...
+
+    @property
+    def facts(self) -> Sequence[Fact]:
+        """What the feedback asks of prices, sizes and the like."""
+
+    @property
+    def phrases(self) -> Mapping[str, float]:
+        """Words to look for in titles and tags, with a weight that is negative if unwanted."""
 
     def scores(self, vectors: Floats) -> Floats: ...
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from desktop_cir.library.pictures import Picture
+from desktop_cir.library.products import Product
 
 
 @dataclass(frozen=True)
@@ -16,11 +17,21 @@ class Chip:
 
 
 @dataclass(frozen=True)
+class FilterChip:
+    """Feedback about a known fact, such as "under 120". Chip edits name it by its text too."""
+
+    text: str
+    condition: str = ""  # the filter that was applied, such as "price<120"
+    problem: str = ""  # or why none could be
+
+
+@dataclass(frozen=True)
 class Result:
     picture: Picture
     score: float
     meets: tuple[float, ...] = ()  # for each chip, from 0 (goes against it) to 1 (satisfies it)
-    stack: tuple[Picture, ...] = ()  # near-duplicates, when the request groups them
+    stack: tuple[Picture, ...] = ()  # near-duplicates or other views, when the request groups them
+    product: Product | None = None  # through the variant that this picture shows
 
     @property
     def path(self) -> Path:
@@ -35,6 +46,7 @@ class Result:
 class Reply:
     results: tuple[Result, ...]
     chips: tuple[Chip, ...] = ()
+    filters: tuple[FilterChip, ...] = ()
     weak: bool = False  # nothing in the library fits well
     more: bool = False  # a larger `top` would return more
     # The reference where the library has it, and near-duplicates of it that are larger.

@@ -61,13 +61,16 @@ class Request:
     rounds: tuple[Round, ...]
     where: tuple[str, ...] = ()
     top: int = 50
-    group: bool = False  # stack near-duplicates under the best of them
+    group: bool = False  # stack near-duplicates and a product's views under the best of them
     composer: str = "intent"
+    sort: str = ""  # only the good matches, by "date", "name" or "price"; "-price" descends
 
     def __post_init__(self) -> None:
         if len(self.rounds) > MAX_ROUNDS:
             raise CirError(f"A search holds at most {MAX_ROUNDS} rounds. Start a new search.")
         if sum(len(each.sources()) for each in self.rounds) > MAX_MARKS:
             raise CirError(f"A search names at most {MAX_MARKS:,} pictures. Start a new search.")
+        if self.sort.removeprefix("-") not in ("date", "name", "price") and self.sort:
+            raise CirError("Sort by date, name or price, with a minus in front to descend.")
         if self.top < 1:
             raise CirError("The number of results must be at least 1.")

@@ -1,10 +1,11 @@
 """The baseline that other tools use: add all pictures and texts, and subtract the dislikes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from desktop_cir.arrays import Floats, unit
+from desktop_cir.search.facts import Fact
 from desktop_cir.search.marks import marks_after
 from desktop_cir.search.query import Context
 from desktop_cir.search.reply import Chip
@@ -15,6 +16,8 @@ from desktop_cir.search.request import Round
 class SumQuery:
     probes: Floats
     chips: tuple[Chip, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    phrases: dict[str, float] = field(default_factory=dict)
 
     def scores(self, vectors: Floats) -> Floats:
         return np.asarray(vectors @ self.probes[0])

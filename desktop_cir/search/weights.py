@@ -39,3 +39,9 @@ DISLIKED = 1.5
 # The encoder reads the first two of these far more surely than the rest.
 SHARED_BY_LIKES = {SUBJECT: 4.0, COLOUR: 8.0, STYLE: 1.0, PATTERN: 1.0}
 SHARED_BY_DISLIKES = {COLOUR: 1.5, STYLE: 1.0, PATTERN: 0.5}
+
+# Words in a product's text or a picture's tags. The encoder already knows the vocabulary's values,
+# and "to wear with a skirt" describes no skirt.
+MENTIONED_SCENE = 1.0
+MENTIONED_DETAIL = 1.0
+MENTIONED_VALUE = 0.3

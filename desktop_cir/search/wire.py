@@ -53,6 +53,7 @@ def read_request(fields: dict[str, Any], folder: Path, defaults: Request) -> Req
         top=_expect(fields.get("top", defaults.top), int, '"top"'),
         group=_expect(fields.get("group", defaults.group), bool, '"group"'),
         composer=_expect(fields.get("composer", defaults.composer), str, '"composer"'),
+        sort=_expect(fields.get("sort", defaults.sort), str, '"sort"'),
     )
 
 
@@ -75,11 +76,13 @@ def write_reply(reply: Reply) -> dict[str, Any]:
                 **write_picture(result.picture),
                 "score": round(result.score, 5),
                 "meets": [round(share, 2) for share in result.meets],
+                "product": result.product and vars(result.product),
                 "stack": [write_picture(picture) for picture in result.stack],
             }
             for result in reply.results
         ],
         "chips": [vars(chip) for chip in reply.chips],
+        "filters": [vars(chip) for chip in reply.filters],
         "weak": reply.weak,
         "reference": reply.reference and write_picture(reply.reference),
         "larger_copies": [write_picture(picture) for picture in reply.larger_copies],

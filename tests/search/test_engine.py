@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from desktop_cir import CirError, Crop, Library, Request, Round
-from desktop_cir.search import engine
+from desktop_cir.search import engine, ranking
 from tests.helpers import write_picture
 
 
@@ -70,8 +70,8 @@ def test_a_library_of_one_picture_can_be_searched(tmp_path, tiny_model):
 @pytest.mark.parametrize("candidates", ["scan", "graph"])
 @pytest.mark.parametrize("where", [(), ("width=40",), ("name=77.png",)])
 def test_a_shortlist_finds_what_scoring_everything_does(many, monkeypatch, candidates, where):
-    monkeypatch.setattr(engine, "SHORTLIST", 60)
-    monkeypatch.setattr(engine, "SCORE_ALL_UP_TO", 0)
+    monkeypatch.setattr(ranking, "SHORTLIST", 60)
+    monkeypatch.setattr(ranking, "SCORE_ALL_UP_TO", 0)
     request = Request((Round(text="a quiet street at night"),), where, top=10)
     expected = paths(many.search(request, candidates="all"))
     assert expected
@@ -79,7 +79,7 @@ def test_a_shortlist_finds_what_scoring_everything_does(many, monkeypatch, candi
 
 
 def test_paging_reaches_every_picture_through_the_graph(many, monkeypatch):
-    monkeypatch.setattr(engine, "SHORTLIST", 20)
+    monkeypatch.setattr(ranking, "SHORTLIST", 20)
     replies = [
         many.search(Request((Round(text="x"),), top=top), candidates="graph") for top in (100, 1000)
     ]

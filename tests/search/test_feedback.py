@@ -34,7 +34,7 @@ def test_three_rounds_remember_negate_and_replace(ask, boot):
     assert names(ask(*rounds[:2]), 1) == ["red-ankle-boot"]
     reply = ask(*rounds)
     assert names(reply, 1) == ["burgundy-ankle-boot"]
-    assert chips(reply) == {"ankle boots": "seen", "buckle": "unwanted", "burgundy": "wanted"}
+    assert chips(reply) == {"boots": "seen", "buckle": "unwanted", "burgundy": "wanted"}
     assert min(reply.results[0].meets) > 0.5
 
 
@@ -70,13 +70,15 @@ def test_typos_and_other_languages_replace_a_colour_too(ask, boot, text):
 
 
 def test_likes_teach_what_they_share(ask, sample_pictures):
-    liked = tuple(sample_pictures / f"dress/pink-dress{end}.jpg" for end in ("", "-with-long-sleeves"))
+    liked = tuple(
+        sample_pictures / f"dress/pink-dress{end}.jpg" for end in ("", "-with-long-sleeves")
+    )
     reply = ask("handbag", Round(like=liked, dislike=(sample_pictures / "dress/navy-dress.jpg",)))
     assert names(reply, 1)[0].startswith("pink-handbag")
 
 
 def test_a_chip_read_from_the_picture_can_be_corrected(ask, boot):
-    corrected = Round(edits=(ChipEdit("ankle boots", "rewrite", "armchair"),))
+    corrected = Round(edits=(ChipEdit("boots", "rewrite", "armchair"),))
     assert all("armchair" in name for name in names(ask(Round(boot), corrected), 3))
     assert "brown" not in chips(ask(Round(boot), Round(edits=(ChipEdit("brown", "remove"),))))
 

@@ -1,0 +1,114 @@
+"""Find feedback about what is known and not seen, such as "under 120" or "in stock"."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+
+from desktop_cir.search.grammar import grammar
+
+OPPOSITES = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "=": "!=", "!=": "="}
+OPERATORS = {"below": "<", "at most": "<=", "above": ">", "at least": ">="}
+
+CURRENCY = r"(?:[$€£¥]|(?:usd|eur|gbp|chf|kr|dollars?|euros?|pounds?|bucks|quid)\b)"
+AMOUNT = rf"{CURRENCY}? ?\d+(?:[.,]\d+)*(?: ?{CURRENCY})?"
+YEAR = r"(?:19|20)\d\d"
+# "Over 100" is a price where the clause ends, but not in "over 100 people".
+CLAUSE_END = r"(?=\s*(?:$|[,;!?]|\.(?!\d)|(?:and|but|in(?! the| an? )|with|without|no|not)\b))"
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    field: str
+    operator: str
+    value: str  # Empty in a comparative, where it is the reference's.
+
+    @property
+    def slot(self) -> tuple[str, str]:
+        """A field has a lower and an upper bound, and a later fact replaces one of them."""
+        return self.field, self.operator[0].replace("!", "=")
+
+    def flipped(self) -> "Fact":
+        text = self.text[4:] if self.text.startswith("not ") else f"not {self.text}"
+        return replace(self, text=text, operator=OPPOSITES[self.operator])
+
+
+def take_facts(text: str) -> tuple[list[Fact], str]:
+    """The facts, and the text without them."""
+    facts: list[Fact] = []
+    for pattern, read in _readers():
+        for match in reversed(list(pattern.finditer(text))):
+            found = read(match, match["said"].lower())
+            is_negated = bool(match["not"])
+            if is_negated and len(found) > 1:
+                continue
+            facts += [fact.flipped() if is_negated else fact for fact in found]
+            text = f"{text[: match.start()]},{text[match.end() :]}"
+    return facts, re.sub(r"\s*,(?:\s*,)+", ",", text).strip(" ,") if facts else text
+
+
+def _number(amount: str) -> str:
+    """Prices have no three decimals, so a mark before three digits groups thousands."""
+    digits = re.sub(r"[^\d.,]", "", amount)
+    return re.sub(r"[.,](?=\d{3})", "", digits).replace(",", ".")
+
+
+def _operator(words: str) -> str:
+    return OPERATORS[grammar().facts[words.lower()]]
+
+
+def _price(match: re.Match[str], said: str) -> list[Fact]:
+    return [Fact(said, "price", _operator(match["bound"]), _number(match["amount"]))]
+
+
+def _price_range(match: re.Match[str], _: str) -> list[Fact]:
+    least, most = _number(match["least"]), _number(match["most"])
+    return [Fact(f"from {least}", "price", ">=", least), Fact(f"up to {most}", "price", "<=", most)]
+
+
+def _width(match: re.Match[str], said: str) -> list[Fact]:
+    field = "height" if (match["side"] or "").lower() in ("tall", "high") else "width"
+    return [Fact(said, field, _operator(match["bound"]), _number(match["amount"]))]
+
+
+def _year(match: re.Match[str], said: str) -> list[Fact]:
+    operator = {"before": "<", "after": ">", "since": ">="}.get(match["when"].lower(), "=")
+    return [Fact(said, "taken", operator, match["year"])]
+
+
+def _stars(match: re.Match[str], said: str) -> list[Fact]:
+    return [Fact(said, "rating", ">=", match["stars"])]
+
+
+def _hex_colour(match: re.Match[str], said: str) -> list[Fact]:
+    return [Fact(said, "colour", "=", match["hex"])]
+
+
+def _phrase(_: re.Match[str], said: str) -> list[Fact]:
+    condition = re.fullmatch(r"(.+?)([<>=])(.*)", grammar().facts[said])
+    assert condition
+    return [Fact(said, *condition.groups())]
+
+
+@cache
+def _readers() -> list[tuple[re.Pattern[str], Callable[[re.Match[str], str], list[Fact]]]]:
+    longest_first = sorted(grammar().facts.items(), key=lambda item: -len(item[0]))
+    bounds = "|".join(re.escape(words) for words, kind in longest_first if kind in OPERATORS)
+    phrases = "|".join(re.escape(words) for words, kind in longest_first if kind not in OPERATORS)
+    readers = {
+        rf"(?P<bound>{bounds}) (?P<amount>[\d.,]*\d) ?(?:px|pixels)(?: (?P<side>wide|tall|high))?": _width,
+        r"(?:at least |rated )?(?P<stars>[1-5])\+?[ -]stars?(?: (?:or more|and up))?" + CLAUSE_END: _stars,
+        rf"(?:taken |shot )?(?P<when>in|from|before|after|since) (?P<year>{YEAR}){CLAUSE_END}": _year,
+        rf"between (?P<least>{AMOUNT}) and (?P<most>{AMOUNT}){CLAUSE_END}": _price_range,
+        rf"(?P<bound>{bounds}) ?(?P<amount>{AMOUNT}){CLAUSE_END}": _price,
+        r"(?:near |close to )?(?P<hex>#[0-9a-f]{6})": _hex_colour,
+        phrases: _phrase,
+    }  # fmt: skip
+    lead = (
+        r"(?<![\w#])(?:(?P<not>not|no(?! more| less)|nothing|without) (?:an? )?|(?:with|on) an? )?"
+    )
+    return [
+        (re.compile(rf"{lead}(?P<said>{pattern})(?!\w)", re.IGNORECASE | re.ASCII), read)
+        for pattern, read in readers.items()
+    ]

@@ -1,0 +1,94 @@
+import pytest
+
+from desktop_cir import ChipEdit, Request, Round
+from desktop_cir.search.facts import take_facts
+
+SHOP = """Handle,Title,Body (HTML),Variant SKU,Variant Price,Variant Inventory Qty,Image Src
+fell,Fell boot,<p>Stitched in Zermatt</p>,00417,150,3,0.png
+fell,,,,,,1.png
+moor,Moor boot,,00902,90,0,2.png
+dale,Dale boot,,00555,60,8,3.png
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "conditions", "rest"),
+    [
+        ("under 120", ["price<120"], ""),
+        ("red, under $1,200 and in stock", ["in stock=yes", "price<1200"], "red, and"),
+        ("no more than 99,95 €", ["price<=99.95"], ""),
+        ("not over 50", ["price<=50"], ""),
+        ("between 50 and 100", ["price<=100", "price>=50"], ""),
+        ("Cheaper", ["price<"], ""),
+        ("not sold out", ["in stock!=no"], ""),
+        ("a logo with a transparent background", ["transparent=yes"], "a logo"),
+        ("no background", ["transparent=yes"], ""),
+        ("at least 2000 px, near #7A1F2B", ["colour=#7A1F2B", "width>=2000"], ""),
+        ("3+ stars, since 2023", ["rating>=3", "taken>=2023"], ""),
+        ("over 100 people under 2 tents", [], "over 100 people under 2 tents"),
+        ("5 stars in the sky", [], "5 stars in the sky"),
+    ],
+)
+def test_facts_are_taken_out_of_the_text(text, conditions, rest):
+    facts, left = take_facts(text)
+    assert sorted(fact.field + fact.operator + fact.value for fact in facts) == conditions
+    assert left == rest
+
+
+@pytest.fixture
+def shop(library, tmp_path):
+    (tmp_path / "shop.csv").write_text(SHOP)
+    library.catalog.import_file(tmp_path / "shop.csv")
+    return library
+
+
+def ask(library, *steps, **options):
+    rounds = tuple(Round(text=step) if isinstance(step, str) else step for step in steps)
+    return library.search(Request(rounds, **options))
+
+
+def names(reply):
+    return [result.path.stem for result in reply.results]
+
+
+def test_facts_filter_replace_each_other_and_can_be_edited(shop):
+    assert sorted(names(ask(shop, "boots under 100"))) == ["2", "3"]
+    assert names(ask(shop, "boots under 100", "in stock")) == ["3"]
+    assert sorted(names(ask(shop, "boots under 70", "under 200"))) == ["0", "1", "2", "3"]
+    flip = Round(edits=(ChipEdit("under 100", "flip"),))
+    assert sorted(names(ask(shop, "boots under 100", flip))) == ["0", "1"]
+
+
+def test_cheaper_starts_from_the_references_price(shop, photos):
+    reply = ask(shop, Round(photos / "2.png", text="cheaper"))
+    assert [chip.condition for chip in reply.filters] == ["price<90"]
+    assert [result.product.price for result in reply.results] == [60]
+
+
+def test_missing_data_is_reported_and_filters_nothing(library):
+    reply = ask(library, "boots under 100")
+    assert len(reply.results) == 6
+    assert "no prices" in reply.filters[0].problem
+
+
+@pytest.mark.parametrize(("typed", "first"), [("00902", "2"), ("5.PNG", "5"), ("zermatt", "0")])
+def test_a_sku_a_file_name_or_a_rare_word_comes_first(shop, photos, typed, first):
+    for number in range(30):  # BM25 needs other texts before it calls a word rare.
+        shop.tags.add(f"tag {number}", [photos / "3.png"])
+    reply = ask(shop, typed, group=True)
+    assert first in {each.path.stem for each in (reply.results[0].picture, *reply.results[0].stack)}
+    assert not reply.weak
+
+
+def test_a_products_views_are_one_result_when_grouped(shop):
+    cards = [
+        {r.path.stem, *(p.path.stem for p in r.stack)} for r in ask(shop, "x", group=True).results
+    ]
+    assert sorted(map(sorted, cards)) == [["0", "1"], ["2"], ["3"], ["4"], ["5"]]
+
+
+def test_sorting_keeps_only_good_matches(sample_library):
+    found = names(ask(sample_library, "armchair", sort="-name", top=500))
+    assert len(found) > 15
+    assert all("armchair" in name for name in found)
+    assert found[0].startswith("yellow")
