@@ -1,17 +1,60 @@
 """The API's product tables: `Library.catalog`."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
+from desktop_cir.catalog.importing import Import
+from desktop_cir.catalog.numbers import Mark
+from desktop_cir.catalog.reports import Choices, Preview, Report
 from desktop_cir.library.catalogues import Catalogue
 from desktop_cir.library.database import storage_advice
+from desktop_cir.library.files import absolute
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.products import Product
 from desktop_cir.library.store import Store
+from desktop_cir.progress import Listener, ignore
 
 
 class Catalog:
     def __init__(self, store: Store) -> None:
         self._store = store
+
+    def import_file(
+        self,
+        file: str | os.PathLike[str],
+        *,
+        name: str | None = None,
+        match_column: str | None = None,
+        roles: Mapping[str, str] | None = None,
+        decimal: Mark | None = None,
+        encoding: str | None = None,
+        listener: Listener = ignore,
+    ) -> Report:
+        """Attach a table, or bring its catalogue up to date. If it fails, nothing has changed.
+
+        `roles` gives a column, or "" for none, to any role in `catalog.roles.HEADERS`.
+        `match_column` is the column of the role "picture".
+        """
+        choices = Choices(_with_picture(roles, match_column), decimal, encoding)
+        with storage_advice(self._store.folder):
+            return Import(self._store, absolute(Path(file)), name, choices, listener).commit()
+
+    def preview(
+        self,
+        file: str | os.PathLike[str],
+        match_column: str | None = None,
+        *,
+        name: str | None = None,
+        roles: Mapping[str, str] | None = None,
+        decimal: Mark | None = None,
+        encoding: str | None = None,
+        listener: Listener = ignore,
+    ) -> Preview:
+        """What `import_file` would do. Writes nothing."""
+        choices = Choices(_with_picture(roles, match_column), decimal, encoding)
+        with storage_advice(self._store.folder):
+            return Import(self._store, absolute(Path(file)), name, choices, listener).preview()
 
     def all(self) -> list[Catalogue]:
         with storage_advice(self._store.folder):
@@ -32,3 +75,7 @@ class Catalog:
         with storage_advice(self._store.folder):
             ids = self._store.products.picture_ids(product.catalogue, product.handle)
             return self._store.pictures.get(ids)
+
+
+def _with_picture(roles: Mapping[str, str] | None, column: str | None) -> dict[str, str]:
+    return {**(roles or {}), **({"picture": column} if column else {})}

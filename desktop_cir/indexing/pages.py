@@ -7,6 +7,7 @@ from desktop_cir import media
 from desktop_cir.arrays import Pixels
 from desktop_cir.encoders.model import Preprocessing
 from desktop_cir.library.content import Facts, PictureKey, digest_of
+from desktop_cir.media.palette import Lab, prominent_colours
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class Page:
     facts: Facts
     thumbnail: bytes
     pixels: Pixels
+    metadata: media.Metadata
+    colours: tuple[Lab, ...]
 
 
 def ready() -> None:
@@ -46,4 +49,11 @@ def _read_page(path: Path, number: int, preprocessing: Preprocessing) -> Page:
         found.width, found.height, found.format, found.transparent, found.truncated, found.pages
     )
     with media.explained():
-        return Page(number, facts, media.thumbnail(found.image), preprocessing(found.image))
+        return Page(
+            number,
+            facts,
+            media.thumbnail(found.image),
+            preprocessing(found.image),
+            media.from_sidecar(path).over(found.metadata),
+            prominent_colours(found.image),
+        )

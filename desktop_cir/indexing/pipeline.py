@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from desktop_cir import media
 from desktop_cir.arrays import Floats, Pixels
+from desktop_cir.catalog.linking import link_new_files
 from desktop_cir.encoders.device import CORES, choose_device
 from desktop_cir.encoders.model import Model
 from desktop_cir.encoders.runtimes import ImageEncoder, image_encoder
@@ -17,6 +18,7 @@ from desktop_cir.indexing.jobs import Job
 from desktop_cir.indexing.scan import ChangedFile, scan
 from desktop_cir.library import edits, snapshots
 from desktop_cir.library.content import PictureKey
+from desktop_cir.library.links import Links
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener
@@ -47,7 +49,10 @@ def update(
         with ThreadPoolExecutor(lanes) as threads, Decoders(lanes, model.preprocessing) as decoders:
             try:
                 run.read(changed, threads, decoders)
+                with store.writing():
+                    Links(store.db).follow_edits()
                 edits.settle(store)
+                link_new_files(store)
                 run.encode_known(threads, decoders)
             finally:
                 threads.shutdown(wait=False, cancel_futures=True)
@@ -140,6 +145,7 @@ class _Run:
         for page in job.pages:
             key = PictureKey(digest, page.number)
             picture_id = store.pictures.add(key, page.facts, page.thumbnail)
+            store.details.add(picture_id, page.metadata, page.colours)
             store.spaces.add(self.space, picture_id, next(vectors))
         # A copy of a file that changed under us has no picture yet, and waits for the next run.
         if store.pictures.ids_of(digest):

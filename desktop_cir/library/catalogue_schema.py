@@ -76,11 +76,11 @@ TABLES = f"""
         variant INTEGER,  -- counted within the product; NULL for a view of the whole product
         text TEXT NOT NULL,
         fallback INTEGER NOT NULL,
+        needs_folder INTEGER NOT NULL,
         stem TEXT NOT NULL,  -- how the name of any file that it can match begins
         picture_id INTEGER REFERENCES pictures ON DELETE SET NULL
     );
     CREATE INDEX picture_names_by_product ON picture_names (product_id);
-    CREATE INDEX picture_names_by_stem ON picture_names (stem);
     CREATE INDEX picture_names_by_picture ON picture_names (picture_id);
 
     -- The pictures that may stand for each variant.

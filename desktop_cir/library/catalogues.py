@@ -2,14 +2,21 @@
 
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sqlite_utils import Database
 
 from desktop_cir.errors import CirError
+from desktop_cir.library.catalogue_writing import delete_products
 from desktop_cir.library.comparing import comparable
 from desktop_cir.library.database import writing
+from desktop_cir.library.sql import select_ids
+
+PRODUCTS = "catalogues JOIN products ON catalogue_id = catalogues.id"
+NAMES = f"{PRODUCTS} JOIN picture_names ON product_id = products.id"
 
 
 @dataclass(frozen=True)
@@ -40,22 +47,61 @@ class Catalogues:
             for name, file, layout, columns, total, gone in rows
         ]
 
-    def id_of(self, name: str) -> int | None:
-        query = "SELECT id FROM catalogues WHERE folded = ?"
-        row = self._db.execute(query, [comparable(name)]).fetchone()
-        return row[0] if row else None
+    def save(
+        self,
+        name: str,
+        *,
+        source: Path,
+        layout: str,
+        columns: list[str],
+        choices: Mapping[str, object],
+        linked_to: int,
+    ) -> int:
+        """Create a catalogue or describe it anew, and return its id."""
+        described = [bytes(source), layout, json.dumps(columns), json.dumps(choices), linked_to]
+        self._db.execute(
+            """INSERT INTO catalogues (source, layout, columns, choices, linked_to, name, folded)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
+            SET source = ?1, layout = ?2, columns = ?3, choices = ?4, linked_to = ?5""",
+            [*described, name, comparable(name)],
+        )
+        return self._id_of(name)
 
     def remove(self, name: str) -> None:
         with writing(self._db):
-            if not (catalogue_id := self.id_of(name)):
-                raise CirError(f"There is no catalogue {name!r}. `catalog list` shows them all.")
-            self.empty(catalogue_id)
+            catalogue_id = self._id_of(name)
+            source = "products WHERE catalogue_id = ?"
+            delete_products(self._db, select_ids(self._db, "id", source, [catalogue_id]))
             self._db.execute("DELETE FROM catalogues WHERE id = ?", [catalogue_id])
 
-    def empty(self, catalogue_id: int) -> None:
-        for statement in (
-            "DELETE FROM texts WHERE rowid IN (SELECT id FROM products WHERE catalogue_id = ?)",
-            "DELETE FROM products WHERE catalogue_id = ?",
-            "DELETE FROM facets WHERE catalogue_id = ?",
+    def choices(self, name: str) -> dict[str, Any]:
+        query = "SELECT choices FROM catalogues WHERE folded = ?"
+        row = self._db.execute(query, [comparable(name)]).fetchone()
+        return dict(json.loads(row[0])) if row else {}
+
+    def handles(self, name: str) -> set[str]:
+        query = f"SELECT handle FROM {PRODUCTS} WHERE folded = ?"
+        return {handle for (handle,) in self._db.execute(query, [comparable(name)])}
+
+    def picture_names(self, name: str) -> set[tuple[str, str]]:
+        """Each product's handle with each of its names, for the products that are still sold."""
+        query = f"SELECT handle, text FROM {NAMES} WHERE folded = ? AND NOT discontinued"
+        return set(self._db.execute(query, [comparable(name)]))
+
+    def found_pictures(self, name: str) -> dict[tuple[str, str], list[int]]:
+        """By handle and picture name."""
+        found: dict[tuple[str, str], list[int]] = {}
+        for handle, text, picture_id in self._db.execute(
+            f"""SELECT handle, text, picture_id FROM {NAMES}
+            WHERE folded = ? AND picture_id IS NOT NULL ORDER BY picture_names.id""",
+            [comparable(name)],
         ):
-            self._db.execute(statement, [catalogue_id])
+            if picture_id not in found.setdefault((handle, text), []):
+                found[handle, text].append(picture_id)
+        return found
+
+    def _id_of(self, name: str) -> int:
+        query = "SELECT id FROM catalogues WHERE folded = ?"
+        if row := self._db.execute(query, [comparable(name)]).fetchone():
+            return int(row[0])
+        raise CirError(f"There is no catalogue {name!r}. `catalog list` shows them all.")

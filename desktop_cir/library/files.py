@@ -179,6 +179,10 @@ class Files:
                     return row[0]  # type: ignore[no-any-return]
         return None
 
+    def newest_location(self) -> int:
+        """Any file that is recorded later has a location with a higher id."""
+        return int(self._db.execute("SELECT coalesce(max(id), 0) FROM locations").fetchone()[0])
+
     def count(self) -> int:
         return int(self._db.execute("SELECT count(digest) FROM files").fetchone()[0])
 

@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 
 from desktop_cir.library.catalogues import Catalogues
 from desktop_cir.library.database import Settings, connect, writing
+from desktop_cir.library.details import Details
 from desktop_cir.library.fields import FieldSummary, has_data, summaries
 from desktop_cir.library.files import Files
 from desktop_cir.library.groupings import Groupings
@@ -29,6 +30,7 @@ class Store:
         self.settings = Settings(self.db)
         self.files = Files(self.db)
         self.pictures = Pictures(self.db)
+        self.details = Details(self.db)
         self.catalogues = Catalogues(self.db)
         self.products = Products(self.db)
         self.texts = Texts(self.db)

@@ -11,6 +11,7 @@ from desktop_cir.media.limits import (
     UnreadableError,
     check_bytes,
 )
+from desktop_cir.media.metadata import Metadata, from_sidecar
 from desktop_cir.media.reasons import explained
 from desktop_cir.media.thumbnails import THUMBNAIL_SIDE, thumbnail
 
@@ -24,9 +25,11 @@ __all__ = [
     "UNSUPPORTED_SUFFIXES",
     "Decoded",
     "InaccessibleError",
+    "Metadata",
     "UnreadableError",
     "check_bytes",
     "decode",
     "explained",
+    "from_sidecar",
     "thumbnail",
 ]

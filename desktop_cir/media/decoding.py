@@ -9,6 +9,7 @@ from PIL import Image, ImageFile
 from desktop_cir.media.colour import to_srgb
 from desktop_cir.media.formats import identify
 from desktop_cir.media.limits import UnreadableError, check_bytes
+from desktop_cir.media.metadata import NO_METADATA, Metadata
 from desktop_cir.media.orientation import upright, upright_size
 from desktop_cir.media.reader import Raster, Request
 from desktop_cir.media.reasons import explained
@@ -28,6 +29,7 @@ class Decoded:
     transparent: bool  # some pixel is see-through; an opaque alpha channel does not count
     truncated: bool  # only part of the file could be decoded
     pages: int  # how many may be read: 1, or up to MAX_PAGES for PDF and AI
+    metadata: Metadata = NO_METADATA  # from inside the file
 
 
 def decode(path: Path, *, at_least: int | None = None, page: int = 0) -> Decoded:
@@ -75,7 +77,8 @@ def _finish(raster: Raster, request: Request, format_name: str) -> Decoded:
         result = result.copy()
     result.info = {}
     width, height = upright_size(raster.size, raster.orientation)
-    return Decoded(result, width, height, format_name, transparent, raster.truncated, raster.pages)
+    facts = width, height, format_name, transparent, raster.truncated, raster.pages
+    return Decoded(result, *facts, raster.metadata)
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

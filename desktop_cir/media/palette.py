@@ -45,7 +45,8 @@ def prominent_colours(image: Image.Image) -> tuple[Lab, ...]:
     pixels = _subject(_to_lab(np.asarray(survey).reshape(-1, 3)) * _WEIGHTS)
     candidates = pixels[np.linspace(0, len(pixels) - 1, CANDIDATES, dtype=int)]
     near = _are_near(candidates, pixels, SAME_COLOUR).astype(np.float32)
-    unclaimed, found = np.ones(len(pixels), np.float32), []
+    unclaimed = np.ones(len(pixels), np.float32)
+    found: list[Lab] = []
     while True:
         members = near[(near @ unclaimed).argmax()] * unclaimed
         count = members.sum()

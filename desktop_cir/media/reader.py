@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from PIL import Image
 
+from desktop_cir.media.metadata import NO_METADATA, Metadata
 from desktop_cir.media.thumbnails import THUMBNAIL_SIDE
 
 # Keeps a long strip from costing hundreds of megabytes for the sake of its short side.
@@ -43,6 +44,7 @@ class Raster:
     profile: bytes | None = None
     truncated: bool = False
     pages: int = 1
+    metadata: Metadata = NO_METADATA
 
 
 def whole_pixels(size: tuple[float, float], scale: float = 1) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from PIL import Image, ImageFile
 
 from desktop_cir.media.limits import DAMAGED, MAX_PIXELS, UnreadableError, check_pixels
+from desktop_cir.media.metadata import metadata_of
 from desktop_cir.media.orientation import orientation_of
 from desktop_cir.media.reader import Raster, Request
 
@@ -65,7 +66,8 @@ def read_jpeg(request: Request) -> Raster:
 
 def raster_of(image: Image.Image) -> Raster:
     """Describe a loaded image by its own metadata."""
-    return Raster(image, image.size, orientation_of(image), image.info.get("icc_profile"))
+    profile = image.info.get("icc_profile")
+    return Raster(image, image.size, orientation_of(image), profile, metadata=metadata_of(image))
 
 
 def _read_drafted(stream: BinaryIO, request: Request) -> Raster:

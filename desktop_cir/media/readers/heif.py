@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from desktop_cir.media.limits import check_pixels
+from desktop_cir.media.metadata import metadata_of
 from desktop_cir.media.reader import Raster, Request
 from desktop_cir.media.readers.boxes import boxes, brands
 from desktop_cir.media.readers.common import read_whole
@@ -35,7 +36,8 @@ def read_heic(request: Request) -> Raster:
     orientation = image.info.get("original_orientation")
     if turned or orientation not in range(1, 9):
         orientation = 1
-    return Raster(image, image.size, orientation, image.info.get("icc_profile"))
+    profile = image.info.get("icc_profile")
+    return Raster(image, image.size, orientation, profile, metadata=metadata_of(image))
 
 
 def read_avif(request: Request) -> Raster:

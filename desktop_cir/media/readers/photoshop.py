@@ -1,12 +1,14 @@
 """Photoshop documents (PSD and PSB), through psd-tools."""
 
 import struct
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from desktop_cir.media.colour import to_srgb
 from desktop_cir.media.limits import UnreadableError, check_pixels
+from desktop_cir.media.metadata import from_xmp
 from desktop_cir.media.reader import Raster, Request
 
 if TYPE_CHECKING:
@@ -18,12 +20,19 @@ _LINEAR_TO_SRGB = [max(0, round(269.025 * (n / 255) ** (1 / 2.4) - 14.025)) for 
 
 def read(request: Request) -> Raster:
     from psd_tools import PSDImage
-    from psd_tools.api.utils import has_transparency
-    from psd_tools.constants import ChannelID, Resource
+    from psd_tools.constants import Resource
 
     height, width = struct.unpack_from(">II", request.head, 14)
     check_pixels(width, height)
     document = PSDImage.open(request.stream, max_alloc_bytes="unlimited")
+    xmp = document.image_resources.get_data(Resource.XMP_METADATA)
+    return replace(_picture(document), metadata=from_xmp(xmp))
+
+
+def _picture(document: "PSDImage") -> Raster:
+    from psd_tools.api.utils import has_transparency
+    from psd_tools.constants import ChannelID, Resource
+
     profile = document.image_resources.get_data(Resource.ICC_PROFILE)
     image = document.topil(apply_icc=False)
     if image is None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
 from io import BytesIO
 from math import isclose
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from PIL import Image, TiffImagePlugin
 from PIL.ExifTags import Base as Tag
 
 from desktop_cir.media.limits import UnreadableError, check_pixels
+from desktop_cir.media.metadata import Metadata, from_tiff
 from desktop_cir.media.orientation import upright_size
 from desktop_cir.media.reader import Raster, Request, whole_pixels
 from desktop_cir.media.readers.common import read_jpeg
@@ -53,9 +55,20 @@ def read(request: Request) -> Raster:
 
     try:
         with rawpy.imread(request.stream) as raw:
-            return _best_picture(raw, request)
+            shot = Metadata(_taken(raw))
+            raster = _best_picture(raw, request)
     except rawpy.LibRawError as error:
         raise UnreadableError(_UNSUPPORTED) from error
+    return replace(raster, metadata=from_tiff(request.stream).over(raster.metadata).over(shot))
+
+
+def _taken(raw: "RawPy") -> datetime | None:
+    """LibRaw finds the date in every maker's container. Where there is none, it gives 1970."""
+    try:
+        taken: datetime = raw.other.timestamp
+    except (OSError, OverflowError, ValueError):
+        return None
+    return taken if taken.year > 1970 else None
 
 
 def _libraw_opens(request: Request) -> bool:

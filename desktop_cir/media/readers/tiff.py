@@ -1,10 +1,13 @@
 """TIFF, through Pillow, and through tifffile for the layouts that Pillow has no mode for."""
 
+from dataclasses import replace
+
 from PIL import Image, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
 
 from desktop_cir.media.colour import to_srgb
 from desktop_cir.media.limits import UnreadableError, check_pixels
+from desktop_cir.media.metadata import from_tiff
 from desktop_cir.media.reader import Raster, Request
 from desktop_cir.media.readers.common import open_as
 
@@ -15,6 +18,10 @@ _MODE_OF_PHOTOMETRIC = {1: "L", 2: "RGB", 5: "CMYK", 8: "LAB"}
 
 
 def read(request: Request) -> Raster:
+    return replace(_read_pixels(request), metadata=from_tiff(request.stream))
+
+
+def _read_pixels(request: Request) -> Raster:
     try:
         file = open_as(request.stream, "TIFF")
     except UnidentifiedImageError:

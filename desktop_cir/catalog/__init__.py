@@ -1,0 +1,1 @@
+"""A table of products -> its layout -> products -> their pictures -> the library."""
