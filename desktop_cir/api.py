@@ -13,11 +13,12 @@ from platformdirs import user_data_path
 from desktop_cir import media
 from desktop_cir.arrays import Ids
 from desktop_cir.catalogues import Catalog
-from desktop_cir.curation import Curation
+from desktop_cir.curation import Collections, Curation, Edits, Rater
 from desktop_cir.encoders import store as models
 from desktop_cir.encoders.device import choose_device
 from desktop_cir.encoders.model import Model
 from desktop_cir.errors import CirError
+from desktop_cir.export.exporter import Exporter
 from desktop_cir.indexing import pipeline
 from desktop_cir.library import archive, purging, restoring
 from desktop_cir.library.content import PictureKey
@@ -30,6 +31,7 @@ from desktop_cir.library.searches import SavedSearch
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, ignore
 from desktop_cir.search import evaluation, sources, wire
+from desktop_cir.search.duplicate_groups import DuplicateGroup, find_duplicates
 from desktop_cir.search.reply import Reply
 from desktop_cir.search.request import Candidates, Request, Round, Source
 
@@ -89,7 +91,10 @@ class Library:
         with storage_advice(self.folder):
             self._store = Store(self.folder)
         self.tags = Curation(self._store, self._store.tags)
-        self.collections = Curation(self._store, self._store.collections)
+        self.collections = Collections(self._store, self._store.collections)
+        self.ratings = Rater(self._store)
+        self.edits = Edits(self._store)
+        self.export = Exporter(self._store)
         self.catalog = Catalog(self._store)
         self._engine: Engine | None = None
 
@@ -203,7 +208,7 @@ class Library:
 
     @_with_advice
     def backup(self, file: AnyPath) -> None:
-        """Write the tags, collections and saved searches to a file that does not exist yet."""
+        """Write the tags, collections, ratings and saved searches to a new file."""
         archive.write(self._store.db, self.folder, Path(file))
 
     @_with_advice
@@ -304,6 +309,11 @@ class Library:
     def find(self, source: Source) -> Picture | None:
         """The library's picture with the same content, if it has one."""
         return self._store.pictures.find(sources.key_of(self._store, source))
+
+    @_with_advice
+    def duplicates(self, listener: Listener = ignore) -> list[DuplicateGroup]:
+        """Every group of exact and near copies. Needs no model, and changes nothing."""
+        return find_duplicates(self._store, listener)
 
     @_with_advice
     def thumbnail(self, picture_id: int) -> bytes | None:

@@ -8,12 +8,15 @@ import click
 from desktop_cir.cli.backup import backup
 from desktop_cir.cli.catalog import catalog
 from desktop_cir.cli.curation import collection, tag
+from desktop_cir.cli.duplicates import duplicates
 from desktop_cir.cli.evaluate import evaluate
+from desktop_cir.cli.export import export
 from desktop_cir.cli.fields import fields
 from desktop_cir.cli.folders import folders
 from desktop_cir.cli.ignore import ignore
 from desktop_cir.cli.index import index
 from desktop_cir.cli.purge import purge
+from desktop_cir.cli.rate import rate
 from desktop_cir.cli.restore import restore
 from desktop_cir.cli.root import cli
 from desktop_cir.cli.search import search
@@ -33,6 +36,9 @@ for command in (
     ignore,
     collection,
     tag,
+    rate,
+    duplicates,
+    export,
     backup,
     restore,
     purge,

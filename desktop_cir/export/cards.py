@@ -61,7 +61,7 @@ class Showing:
     def shape(self) -> float:
         """One for all tiles, which suits most of the pictures."""
         shapes = [card.shape for card in self.cards if card.jpeg] or [1.0]
-        return round(min(3 / 2, max(3 / 4, median(shapes))), 3)
+        return round(min(3 / 2, max(2 / 3, median(shapes))), 3)
 
     @property
     def summary(self) -> str:
@@ -83,7 +83,8 @@ def make_card(store: Store, picture: Picture | None, caption: Caption, side: int
 
 def _backdrop(image: Image.Image) -> str:
     """A studio shot's own background, so that it seems to fill its tile."""
-    pixels = np.asarray(image, np.int16)
+    # Reduced and without its rim, which often has a darker line.
+    pixels = np.asarray(image.resize((64, 64), Image.Resampling.BOX), np.int16)[1:-1, 1:-1]
     edge = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     colour = np.median(edge, axis=0)
     is_plain = np.percentile(np.abs(edge - colour), 90) <= MAX_EDGE_DIFFERENCE

@@ -9,9 +9,11 @@ from tempfile import TemporaryDirectory
 from desktop_cir.export.cards import Showing
 
 PICTURE_SIDE = 720  # about 300 dots an inch in the largest tile
+NO_FONT = "Some letters show as boxes. Install a font for their script, and export again."
 
 
-def write_contact_sheet(showing: Showing, file: Path) -> None:
+def write_contact_sheet(showing: Showing, file: Path) -> str | None:
+    """Returns a warning, or nothing."""
     import typst
 
     template = files("desktop_cir.resources") / "export" / "contact-sheet.typ"
@@ -26,4 +28,10 @@ def write_contact_sheet(showing: Showing, file: Path) -> None:
         about = {"title": showing.title, "summary": showing.summary, "shape": showing.shape}
         (folder / "sheet.json").write_text(json.dumps({**about, "cards": cards}), "utf-8")
         (folder / "sheet.typ").write_bytes(template.read_bytes())
-        file.write_bytes(typst.compile(folder / "sheet.typ"))
+        try:
+            # Only under an archival standard does Typst tell of a letter that no font has.
+            file.write_bytes(typst.compile(folder / "sheet.typ", pdf_standards="a-2b"))
+        except typst.TypstError as error:
+            file.write_bytes(typst.compile(folder / "sheet.typ"))
+            return NO_FONT if "could not be displayed" in error.message else None
+    return None

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -25,7 +25,8 @@ T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
 
 TABLES = {".csv": tables.write_csv, ".xlsx": tables.write_xlsx}
-DOCUMENTS = {
+# Each writer with the longer side of its pictures.
+DOCUMENTS: dict[str, tuple[Callable[[Showing, Path], str | None], int]] = {
     ".pdf": (contact_sheet.write_contact_sheet, contact_sheet.PICTURE_SIDE),
     ".html": (lookbook.write_lookbook, lookbook.PICTURE_SIDE),
 }
@@ -47,6 +48,7 @@ class Exported:
     files: list[Path]  # with the copies that were there already
     # Not copied, or shown from their thumbnails, with the library folder that each needs.
     unreachable: dict[Path, Path] = field(default_factory=dict)
+    warning: str | None = None  # to show to the user
 
     @property
     def needed_folders(self) -> dict[Path, int]:
@@ -128,9 +130,9 @@ class Exporter:
                     return Exported(len(table.rows), [file])
                 write_document, side = DOCUMENTS[suffix]
                 cards = self._cards(entries, table, layout.currency, side, listener)
-                write_document(Showing(as_text(layout.title or file.stem), cards), draft)
+                warning = write_document(Showing(as_text(layout.title or file.stem), cards), draft)
         shown = (entry.picture for entry in entries if entry.picture)
-        return Exported(len(cards), [file], self._unreachable(shown))
+        return Exported(len(cards), [file], self._unreachable(shown), warning)
 
     def _table(self, entries: Sequence[Entry], suffix: str, layout: Layout) -> Table:
         if layout.reimportable:

@@ -13,7 +13,8 @@ from desktop_cir.export.destination import as_text
 Cell = str | Decimal
 
 # No leading zero, and shorter than a barcode, which a spreadsheet would show as 5.9E+12.
-NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]{1,4})?")
+# Nor three decimals, because "1.200" is twelve hundred in some shops.
+NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]{1,2}|\.[0-9]{4})?|-?0\.[0-9]{3}")
 CODE_COLUMN = re.compile(r"(?i)(\b|_)(sku|id|handle|code|barcode|ean|upc|gtin|parent)(\b|_)")
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 NEGATIVE_AMOUNT = re.compile(r"-[0-9][0-9.,]*")

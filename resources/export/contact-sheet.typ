@@ -31,6 +31,7 @@
   width: tile-width,
   height: tile-width / sheet.shape,
   fill: rgb(card.backdrop),
+  breakable: false,
   stroke: 0.4pt + hairline,
   below: 2.6mm,
   if card.picture == none {
@@ -68,5 +69,8 @@
   columns: (tile-width,) * across,
   column-gutter: gutter,
   row-gutter: 7mm,
-  ..sheet.cards.map(card => grid.cell(breakable: false, tile(card) + caption(card))),
+  ..sheet.cards.map(card => grid.cell(
+    breakable: card.details.len() > 8, // So many may not fit on one page.
+    tile(card) + caption(card),
+  )),
 )

@@ -39,7 +39,9 @@ def test_curating(cir, photos, kind):
     assert [each["path"] for each in reply(cir, kind, "show", "Autumn")["results"]] == expected
     assert cir(kind, "show", "Autumn")[1].splitlines() == expected
     assert len(reply(cir, "search", "a", "--where", f"{kind}=Autumn")["results"]) == 2
-    assert reply(cir, kind, "list") == {f"{kind}s": [{"name": "Autumn", "pictures": 2}]}
+    assert reply(cir, kind, "list") == {
+        f"{kind}s": [{"name": "Autumn", "pictures": 2, "products": 0}]
+    }
     cir(kind, "delete", "Autumn")
     assert cir(kind, "list") == (0, "", "")
 
