@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from desktop_cir.catalog import dates
 from desktop_cir.catalog.cells import NO_VALUE, CellReader
 from desktop_cir.catalog.numbers import readings
 from desktop_cir.catalog.picture_names import code_in
@@ -15,7 +16,6 @@ CODE_ROLES: tuple[Role, ...] = ("picture", "handle", "sku", "barcode")
 # Their cells are lists, or paths such as "Clothing > Hoodies", and each part is a value too.
 LISTS = frozenset(("tags", "keywords", "categories", "category", "productcategory", "collections"))
 PART = re.compile(r"[^,;|>]+")
-ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ t]\d\d:.*)?")
 PADDED = re.compile(r"0\d")
 MOSTLY = 0.8
 
@@ -59,11 +59,19 @@ def _add(facet: Facet, texts: Iterable[str], variants: list[int]) -> None:
 
 
 def _read_kind(facet: Facet, variants: list[VariantRecord], reader: CellReader) -> None:
-    if all(map(ISO_DATE.fullmatch, facet.values)):
-        facet.kind = "date"
-    elif _holds_numbers(list(facet.values.values())):
+    values = list(facet.values.values())
+    days = dates.readings([value.text for value in values])
+    if len(days) > 1:
+        line, text = variants[values[0].variants[0]].line, values[0].text
+        note = f"Line {line}: {text!r} under {facet.name!r} may be day or month first, so the "
+        reader.notes[f"{note}column counts as text. Write its dates as 2024-01-31."] = None
+    elif days:
+        facet.kind, facet.values = "date", {}
+        for value, day in zip(values, days.pop(), strict=True):
+            _add(facet, [day.isoformat()], value.variants)
+    elif _holds_numbers(values):
         facet.kind = "number"
-        for value in facet.values.values():
+        for value in values:
             line = variants[value.variants[0]].line
             value.number = reader.numbers.read(value.text, facet.name, line)
 

@@ -24,6 +24,10 @@ Line = tuple[int, list[str]]
 csv.field_size_limit(MAX_CELL_LENGTH)
 
 
+class RealNumber(str):
+    """A cell that its file holds as a number, so that its point is surely a decimal point."""
+
+
 def read_delimited(file: Path, encoding: str) -> list[Line]:
     with _text_of(file, encoding) as stream:
         start = list(islice(stream, 4 * FIRST_ROWS))
@@ -56,7 +60,7 @@ def read_workbook(file: Path, _: str) -> list[Line]:
         with file.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
         sheets = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if (sheet.typ, sheet.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
         ]
@@ -86,7 +90,7 @@ def read_json_lines(file: Path, encoding: str) -> list[Line]:
 def _object(file: Path, number: int, line: str) -> dict[str, str]:
     try:
         # Numbers keep their digits as they are written.
-        found = json.loads(line, parse_float=str, parse_int=str)
+        found = json.loads(line, parse_float=RealNumber, parse_int=str)
     except (ValueError, RecursionError):
         found = None
     if not isinstance(found, dict):
@@ -101,7 +105,7 @@ def _as_text(value: object) -> str:
         case str():  # JSON can spell half of a surrogate pair, which is no text.
             return value if value.isascii() else value.encode(errors="replace").decode()
         case float():  # Spreadsheets keep 15 digits, and hold whole numbers as floats too.
-            return str(int(value)) if value.is_integer() else f"{value:.15g}"
+            return str(int(value)) if value.is_integer() else RealNumber(f"{value:.15g}")
         case bool():
             return str(value).lower()
         case datetime():

@@ -66,7 +66,9 @@ class Import:
                 source=table.file,
                 layout=self._layout.name,
                 columns=table.columns,
-                choices={"roles": dict(self._choices.roles)},
+                choices={
+                    "roles": {role: report.roles.get(role, "") for role in self._choices.roles}
+                },
                 linked_to=self._linked_to,
             )
             catalogue_writing.write(store.db, catalogue_id, self._products, self._facets)
@@ -106,6 +108,8 @@ class Import:
                 # A file that has been renamed since the last import is still the same picture.
                 name.pictures = found or earlier.get((product.handle, name.text), [])
             self._note_missing(product, rivals)
+        if not self._products:
+            return
         used = {id(cells) for product in self._products for cells in product.rows}
         nameless = (row for row in self._table.rows if id(row.cells) not in used)
         self._unmatched += [Unmatched(row.line, "", "") for row in nameless]

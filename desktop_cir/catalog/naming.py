@@ -20,10 +20,13 @@ def name_for(store: Store, file: Path, chosen: str | None, products: list[Produc
     for catalogue in catalogues:
         if catalogue.source == file:
             return catalogue.name
-    # Two suppliers may both number their products from 1, so the pictures' names count too.
-    ours = {(product.handle, name.text) for product in products for name in product.names}
+    # Two suppliers may both number their products from 1, so titles and pictures count too.
+    ours = {
+        (product.handle, product.variants[0].title, product.names[0].text if product.names else "")
+        for product in products
+    }
     for catalogue in sorted(catalogues, key=lambda each: comparable(each.name) != comparable(stem)):
-        theirs = store.catalogues.picture_names(catalogue.name)
+        theirs = store.catalogues.outlines(catalogue.name)
         needed = 1 if comparable(catalogue.name) == comparable(stem) else len(theirs) / 2
         if len(ours & theirs) >= max(1, needed):
             return catalogue.name

@@ -1,6 +1,7 @@
 """Numbers as tables write them: 1,234.50 or 1.234,50, with or without a currency."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
@@ -25,7 +26,7 @@ GROUPED = {
 @lru_cache(maxsize=100_000)
 def readings(text: str) -> dict[str, float]:
     """The value under each decimal mark with which the text is a number."""
-    if not (amount := AMOUNT.fullmatch(text)):
+    if not (amount := AMOUNT.fullmatch(unicodedata.normalize("NFKC", text))):
         return {}
     sign = "-" if (amount[1] + amount[2]).strip("+") else ""
     found = {}
@@ -48,6 +49,8 @@ class Numbers:
         found = readings(text)
         if len(set(found.values())) < 2:
             return next(iter(found.values()), None)
+        if text in self._table.real_numbers:
+            return found["."]
         marks = {self._chosen} if self._chosen else self._marks_in(column) or self._marks_around()
         if len(marks) != 1:
             raise CirError(
@@ -58,12 +61,11 @@ class Numbers:
         return found[next(iter(marks))]
 
     def _marks_around(self) -> set[str]:
-        if self._table.is_typed:
-            return {"."}
         return set().union(*map(self._marks_in, self._witnesses))
 
     def _marks_in(self, column: str) -> set[str]:
         if column not in self._marks:
-            found = map(readings, {row.get(column) for row in self._table.rows})
+            typed = {row.get(column) for row in self._table.rows} - self._table.real_numbers
+            found = map(readings, typed)
             self._marks[column] = {mark for each in found if len(each) == 1 for mark in each}
         return self._marks[column]

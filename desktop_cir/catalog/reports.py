@@ -42,7 +42,7 @@ class Report:
     discontinued: int  # products that the catalogue has and the table lacks
     unmatched: list[Unmatched]
     ambiguous: list[Ambiguous]
-    notes: list[str]  # prices and stock that were not understood
+    notes: list[str]  # prices, stock and dates that were not understood
 
 
 @dataclass(frozen=True)

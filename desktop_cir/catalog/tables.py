@@ -14,7 +14,7 @@ from desktop_cir.library.comparing import field_key
 from desktop_cir.library.records import Cells
 
 # Any other suffix is read as delimited text.
-TYPED_READERS = {
+READERS = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), files.read_workbook),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), files.read_json_lines),
 }
@@ -33,7 +33,11 @@ class Table:
     file: Path
     columns: list[str]
     rows: list[Row]
-    is_typed: bool  # The format has real numbers, which come with a decimal point.
+
+    @cached_property
+    def real_numbers(self) -> set[str]:
+        cells = (cell for row in self.rows for cell in row.cells.values())
+        return {cell for cell in cells if isinstance(cell, files.RealNumber)}
 
     @cached_property
     def by_key(self) -> dict[str, str]:
@@ -45,7 +49,7 @@ class Table:
 
 
 def read_table(file: Path, encoding: str | None = None) -> Table:
-    read = TYPED_READERS.get(file.suffix.lower(), files.read_delimited)
+    read = READERS.get(file.suffix.lower(), files.read_delimited)
     try:
         lines = [line for line in read(file, encoding or "utf-8-sig") if "".join(line[1]).strip()]
     except OSError as error:
@@ -62,7 +66,7 @@ def read_table(file: Path, encoding: str | None = None) -> Table:
         for column, heading in zip(columns, header, strict=True)
         if heading.strip() or any(column in row.cells for row in rows)
     ]
-    return Table(file, used, rows, is_typed=read is not files.read_delimited)
+    return Table(file, used, rows)
 
 
 def _header_index(file: Path, lines: list[Line]) -> int:

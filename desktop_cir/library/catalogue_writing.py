@@ -121,5 +121,5 @@ def _summary(facet: Facet) -> dict[str, object]:
         numbers = [value.number for value in facet.values.values() if value.number is not None]
         summary |= {"minimum": min(numbers), "maximum": max(numbers)}
     elif facet.kind == "date":
-        summary |= {"minimum": min(facet.values)[:10], "maximum": max(facet.values)[:10]}
+        summary |= {"minimum": min(facet.values), "maximum": max(facet.values)}
     return summary

@@ -83,9 +83,14 @@ class Catalogues:
         query = f"SELECT handle FROM {PRODUCTS} WHERE folded = ?"
         return {handle for (handle,) in self._db.execute(query, [comparable(name)])}
 
-    def picture_names(self, name: str) -> set[tuple[str, str]]:
-        """Each product's handle with each of its names, for the products that are still sold."""
-        query = f"SELECT handle, text FROM {NAMES} WHERE folded = ? AND NOT discontinued"
+    def outlines(self, name: str) -> set[tuple[str, str, str]]:
+        """The handle, first title and first picture name of each product that is still sold."""
+        query = f"""SELECT handle,
+                (SELECT title FROM variants JOIN variant_cells ON variant_id = variants.id
+                    WHERE product_id = products.id ORDER BY variants.id),
+                coalesce((SELECT text FROM picture_names
+                    WHERE product_id = products.id ORDER BY picture_names.id), '')
+            FROM {PRODUCTS} WHERE folded = ? AND NOT discontinued"""
         return set(self._db.execute(query, [comparable(name)]))
 
     def found_pictures(self, name: str) -> dict[tuple[str, str], list[int]]:
