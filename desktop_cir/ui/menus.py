@@ -71,11 +71,15 @@ def _search(space: Workspace) -> list[QAction | None]:
     pin_action = action(space, "Pin this search…", pin, "Ctrl+S")
     pin_action.setEnabled(False)
     saved.changed.connect(lambda: pin_action.setEnabled(saved.current is not None))
+    part = action(space, "Search for a part of the reference", space.show_reference, "Ctrl+K")
+    part.setEnabled(False)
+    search.changed.connect(lambda: part.setEnabled(bool(search.marks.references)))
     return [
         actions.new,
         action(space, "Go to the search field", space.focus_field, "Ctrl+F", "Ctrl+L", "/"),
         actions.choose_picture,
         action(space, "Paste a picture", space.paste, "Ctrl+V"),
+        part,
         SEPARATOR,
         actions.undo,
         actions.redo,

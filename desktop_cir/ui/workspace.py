@@ -79,6 +79,7 @@ class Workspace(QWidget):
         self.field.left_downwards.connect(partial(grid.setFocus, Qt.FocusReason.TabFocusReason))
         self.centre.header.reference_wanted.connect(self.show_reference)
         self.centre.header.picture_added.connect(self.focus_field)  # Words usually come next.
+        self.inspector.reference.picker.picked.connect(self.focus_field)
         grid.left.connect(self._type_in_field)
         self.picture_actions.preview_wanted.connect(self.lightbox.toggle)
         self.lightbox.closed.connect(self._return_to_grid)
@@ -98,6 +99,7 @@ class Workspace(QWidget):
         self.library.sheet.select_all(False)
         if not self.show_inspector.isChecked():
             self.show_inspector.trigger()
+        self.inspector.reference.picker.setFocus()
 
     def paste(self) -> None:
         self._receive(QApplication.clipboard().mimeData() or QMimeData(), "reference")

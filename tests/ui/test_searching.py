@@ -107,11 +107,19 @@ def test_scrolling_goes_on_and_marks_keep_the_place(open_window, sample_library,
     assert [grid.card(at).mark, grid.card(at + 1).mark] == ["like", "dislike"]
     assert user.trail() == ["red", "1 liked, 1 disliked"]
 
-    (liked,) = user.space.centre.tray.thumbs
+    liked, _disliked = user.space.centre.tray.thumbs
     assert liked.key == sheet.picture(at).key
     user.click(liked, liked.cross.center())
-    user.push("Forget 1 dislike")
+    assert user.trail() == ["red", "1 disliked"]
+    user.push("Clear")
     assert user.trail() == ["red"]
+
+    # Marking by keyboard can run ahead of the answers without the selection being carried off.
+    user.settle()
+    user.click_card(at)
+    user.press("L", "Right", "D", "Right")
+    user.settle()
+    assert sheet.lead == at + 2
 
 
 def test_every_way_of_showing_a_picture(user, photos, tmp_path):
@@ -164,7 +172,7 @@ def test_mistakes_are_quiet_messages(user, tmp_path):
 def test_a_region_and_the_closeness_control(user, photos):
     user.drop(files(photos / "0.png"))
     picker = user.space.inspector.reference.picker
-    user.wait(picker.isEnabled)
+    user.wait(lambda: picker.knows_size)
     box = picker.picture_box.toRect()
     QTest.mousePress(picker, LEFT, pos=box.center())
     QTest.mouseMove(picker, box.bottomRight() + QPoint(30, 30))
@@ -174,6 +182,8 @@ def test_a_region_and_the_closeness_control(user, photos):
     user.settle()
     user.push("Use all of it")
     assert user.library.search.marks.references[0].crop == (0, 0, 96, 64)
+    user.press("Ctrl+K", "Shift+Right", "Return")
+    assert user.library.search.marks.references[0].crop == (24, 16, 52, 32)
 
     user.space.centre.header.closeness.setFocus()
     user.press("Right", "Right", "End")

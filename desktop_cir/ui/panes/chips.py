@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QLineEdit, QPushButton, QToolTip, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea, QToolTip
 
 from desktop_cir.search.reply import Chip
 from desktop_cir.search.request import MAX_CHARACTERS, ChipEdit, Round
@@ -23,13 +23,15 @@ from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.actions import pop_up
-from desktop_cir.ui.widgets.layouts import Flow, refill
+from desktop_cir.ui.widgets.layouts import Flow, panel, refill
 from desktop_cir.ui.widgets.painting import draw_icon, draw_text, fill, inset, outline, painting
 from desktop_cir.ui.widgets.text import readable, tooltip
 
 Part = Literal["flip", "rewrite", "remove"]
 
 HEIGHT = 26
+GAP = 6
+MAX_ROWS = 3
 MAX_TEXT_WIDTH = 240
 # For each role: its name, icon, ink and ground.
 LOOKS = {
@@ -161,13 +163,15 @@ class _Editor(QLineEdit):
             self._finished(self._original)
 
 
-class Chips(QWidget):
+class Chips(QScrollArea):
     def __init__(self, library: OpenLibrary) -> None:
         super().__init__()
         self._library = library
-        self._flow = Flow(gap=6)
+        self._flow = Flow(GAP)
         self.buttons: list[ChipButton] = []
-        self.setLayout(self._flow)
+        self.setWidget(panel(self._flow, "content"))
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAccessibleName("What the search looks for")
         library.listing.changed.connect(self._show_chips)
 
@@ -176,7 +180,22 @@ class Chips(QWidget):
         if chips != tuple(button.chip for button in self.buttons):
             self.buttons = [ChipButton(chip, self._edit) for chip in chips]
             refill(self._flow, self.buttons)
-            self.updateGeometry()
+            self._fit_rows()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A scroll area watches its content, whose rows change with its width and its chips'."""
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._fit_rows()
+        return super().eventFilter(watched, event)
+
+    def _fit_rows(self) -> None:
+        needed = self._flow.heightForWidth(self.width())
+        most = MAX_ROWS * (HEIGHT + GAP) - GAP
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if needed > most else policy.ScrollBarAlwaysOff
+        )
+        self.setFixedHeight(min(needed, most))
 
     def _edit(self, edit: ChipEdit) -> None:
         self._library.search.add(Round(edits=(edit,)))

@@ -6,8 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from desktop_cir.library.pictures import Picture
-from desktop_cir.ui.panes.card import HINTS, Control
+from desktop_cir.ui.panes.card import HINTS
 from desktop_cir.ui.panes.dragging import drag_out, is_drag
 from desktop_cir.ui.panes.grid import Grid
 from desktop_cir.ui.picture_actions import PictureActions
@@ -57,16 +56,13 @@ class GridPointer(QObject):
         if event.type() == QEvent.Type.MouseMove:
             self._hover(point)
             if is_drag(self._pressed_at, point):
-                self._pressed_at = None
-                self._hover(None)
-                self._sheet.with_selection(partial(drag_out, self._grid, self._library))
+                self._drag()
         elif event.button() != Qt.MouseButton.LeftButton:
             return
         elif event.type() == QEvent.Type.MouseButtonRelease:
-            # A click inside a selection narrows it only now, when it is clearly not a drag.
-            if self._pressed_at and (index := self._grid.index_at(self._pressed_at)) is not None:
-                self._sheet.select(index)
-            self._pressed_at = None
+            pressed_at, self._pressed_at = self._pressed_at, None
+            if pressed_at:
+                self._click(pressed_at)
         else:
             self._press(point, event)
 
@@ -78,19 +74,34 @@ class GridPointer(QObject):
             self._sheet.select_all(False)
         elif extend or toggle:
             self._sheet.select(index, extend=extend, toggle=toggle)
-        elif (card := self._grid.card(index)).picture and (control := card.control_at(point)):
-            self._operate(control, card.picture)
+        elif self._grid.card(index).control_at(point):
+            self._pressed_at = point
         elif event.type() == QEvent.Type.MouseButtonDblClick:
             self._sheet.select(index)
             self._actions.preview.trigger()
         else:
             self._pressed_at = point
-            if not self._sheet.selected[index]:
-                self._sheet.select(index)
+            self._include(index)
 
-    def _operate(self, control: Control, picture: Picture) -> None:
-        search = self._library.search
-        match control:
+    def _include(self, index: int) -> None:
+        if not self._sheet.selected[index]:
+            self._sheet.select(index)
+
+    def _drag(self) -> None:
+        pressed_at, self._pressed_at = self._pressed_at, None
+        if pressed_at and (index := self._grid.index_at(pressed_at)) is not None:
+            self._include(index)
+            self._hover(None)
+            self._sheet.with_selection(partial(drag_out, self._grid, self._library))
+
+    def _click(self, point: QPoint) -> None:
+        """Only on release is it clear that a press was not the start of a drag."""
+        index, search = self._grid.index_at(point), self._library.search
+        if index is None or not (picture := self._sheet.picture(index)):
+            return
+        match self._grid.card(index).control_at(point):
+            case None:
+                self._sheet.select(index)
             case "like":
                 search.toggle_like([picture.key])
             case "dislike":
@@ -115,7 +126,6 @@ class GridPointer(QObject):
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
         if (index := self._grid.index_at(event.pos()) if by_mouse else self._sheet.lead) is None:
             return
-        if not self._sheet.selected[index]:
-            self._sheet.select(index)
+        self._include(index)
         centre = self._grid.viewport().mapToGlobal(self._grid.card(index).box.center())
         pop_up(self._grid, event.globalPos() if by_mouse else centre, self._actions.menu)

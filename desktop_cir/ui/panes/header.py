@@ -19,11 +19,12 @@ from desktop_cir.ui.panes.trail import Trail
 from desktop_cir.ui.state.holdings import folder_of
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
-from desktop_cir.ui.widgets.layouts import STRETCH, column, panel, refill, row
+from desktop_cir.ui.widgets.layouts import STRETCH, Strip, column, panel, row
 from desktop_cir.ui.widgets.text import Label, Line
 
 REFERENCE_SIDE = FIELD_HEIGHT + 8 + CHIP_HEIGHT
 EXAMPLE_SIDE = (REFERENCE_SIDE - 4) // 2
+MAX_EXAMPLE_COLUMNS = 3
 CLOSENESS_STEPS = 20
 
 
@@ -42,8 +43,7 @@ class Header(QWidget):
         super().__init__()
         self._library, self._search = library, library.search
         self._references: tuple[Shown, ...] = ()
-        self._thumbs = row(gap=4)
-        self._pictures = panel(self._thumbs)
+        self._pictures = Strip(REFERENCE_SIDE, gap=4)
         self.field = Field(library, actions.choose_picture)
         self.chips, self.trail = Chips(library), Trail(library.search)
         self.closeness = self._closeness_slider()
@@ -126,7 +126,10 @@ class Header(QWidget):
         thumbs = [self._thumb(shown, is_example=at > 0) for at, shown in enumerate(references)]
         # Examples stand two high beside the reference.
         pairs = (thumbs[at : at + 2] for at in range(1, len(thumbs), 2))
-        refill(self._thumbs, [*thumbs[:1], *(panel(column(*two, STRETCH, gap=4)) for two in pairs)])
+        columns = [panel(column(*two, STRETCH, gap=4)) for two in pairs]
+        self._pictures.show_widgets([*thumbs[:1], *columns])
+        shown = min(len(columns), MAX_EXAMPLE_COLUMNS)
+        self._pictures.setFixedWidth(REFERENCE_SIDE + shown * (EXAMPLE_SIDE + 4))
 
     def _thumb(self, shown: Shown, is_example: bool) -> Thumb:
         return Thumb(

@@ -72,7 +72,8 @@ class SelectionPage(_Page):
         if (picture, result, chips) == self._shown:
             return
         self._shown = picture, result, chips
-        self._view.show_picture(picture.key, QSize(picture.facts.width, picture.facts.height))
+        facts = picture.facts
+        self._view.show_picture(picture.key, QSize(facts.width, facts.height), facts)
         self.title.setText(picture.path.name)
         # A marked card stays on from an earlier reply, which may have had other chips.
         meets = result.meets if result and len(result.meets) == len(chips) else ()
@@ -107,7 +108,7 @@ class ReferencePage(_Page):
         key = as_key(shown.source)
         # A crop is in the original's pixels, and only the preview knows how many there are.
         preview = library.images.preview(key, picker.side) if self.isVisible() else None
-        picker.setEnabled(preview is not None)
+        picker.knows_size = preview is not None
         picker.show_picture(key, preview.original_size if preview else picker.original_size)
         picker.show_crop(shown.crop if preview else None)
         self.whole.setVisible(not picker.is_whole)

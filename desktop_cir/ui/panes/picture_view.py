@@ -4,7 +4,8 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop_cir.library.content import PictureKey
+from desktop_cir.library.content import Facts, PictureKey
+from desktop_cir.ui.panes.mounting import draw_mounted
 from desktop_cir.ui.state.images import Images
 from desktop_cir.ui.widgets.painting import draw_whole_image, fill, fitted, outline, painting
 
@@ -18,14 +19,18 @@ class PictureView(QWidget):
         super().__init__()
         self._images = images
         self.key: PictureKey | None = None
-        self.original_size = QSize(4, 3)
+        self.original_size = QSize(1, 1)
+        self._facts: Facts | None = None
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         images.arrived.connect(self.update)
 
-    def show_picture(self, key: PictureKey, original_size: QSize) -> None:
-        self.key, self.original_size = key, original_size
+    def show_picture(
+        self, key: PictureKey, original_size: QSize, facts: Facts | None = None
+    ) -> None:
+        """Given its facts, a cut-out is mounted as on its card."""
+        self.key, self.original_size, self._facts = key, original_size, facts
         self.update()
 
     def heightForWidth(self, width: int) -> int:
@@ -46,6 +51,9 @@ class PictureView(QWidget):
         box = self.picture_box
         with painting(self) as painter:
             fill(painter, self.rect(), "hover", RADIUS)
-            if image := self.image():
+            image = self.image()
+            if image and self._facts and self._facts.transparent:
+                draw_mounted(painter, self.rect(), image, self._facts, RADIUS)
+            elif image:
                 draw_whole_image(painter, box, image, RADIUS, self.rect())
             outline(painter, self.rect(), "hairline", RADIUS)

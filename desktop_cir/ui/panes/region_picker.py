@@ -30,6 +30,7 @@ class RegionPicker(PictureView):
     def __init__(self, images: Images) -> None:
         super().__init__(images)
         self._region = self._applied = WHOLE
+        self.knows_size = False
         self._fixed_corner: QPointF | None = None
         self._held_at: QPointF | None = None
         self.setAccessibleName("The part of the reference to search for")
@@ -117,7 +118,9 @@ class RegionPicker(PictureView):
 
     def _apply(self) -> None:
         self.update()
-        if self._region != self._applied:
+        if not self.knows_size:
+            self._region = self._applied
+        elif self._region != self._applied:
             width, height = self.original_size.width(), self.original_size.height()
             region = self._region
             x, y = int(region.x() * width), int(region.y() * height)

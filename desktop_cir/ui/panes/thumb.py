@@ -34,9 +34,10 @@ class Thumb(QPushButton):
         clicked: Callable[[], object],
         remove: Callable[[], object],
         crop: Crop | None = None,
+        is_disliked: bool = False,
     ) -> None:
         super().__init__()
-        self.key = key
+        self.key, self.is_disliked = key, is_disliked
         self._pressed_at: QPoint | None = None
         self._images, self._remove, self._crop = images, remove, crop
         self.setFixedSize(side, side)
@@ -59,7 +60,11 @@ class Thumb(QPushButton):
         with painting(self) as painter:
             fill(painter, box, "tile", radius)
             if image:
+                painter.setOpacity(0.3 if self.is_disliked else 1)
                 draw_image(painter, box, image, radius)
+                painter.setOpacity(1)
+            if self.is_disliked:
+                draw_icon(painter, box, "thumbs-down-fill", "text")
             outline(
                 painter, box, *("accent", radius, 2) if self.hasFocus() else ("hairline", radius)
             )

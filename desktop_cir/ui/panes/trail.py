@@ -36,7 +36,7 @@ def describe(step: Round) -> str:
 
 
 def _edit(edit: ChipEdit) -> str:
-    verb = "Removed" if edit.action == "remove" else "Flipped"
+    verb = "removed" if edit.action == "remove" else "flipped"
     return f"{edit.chip} → {edit.text}" if edit.action == "rewrite" else f"{verb} {edit.chip}"
 
 

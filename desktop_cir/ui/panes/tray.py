@@ -25,19 +25,20 @@ class Tray(QFrame):
     def __init__(self, library: OpenLibrary) -> None:
         super().__init__()
         self._library, self._search = library, library.search
-        self._liked: tuple[Source, ...] = ()
+        self._shown: tuple[tuple[Source, ...], ...] = ()
         self._pictures: dict[PictureKey, Picture] = {}
         self.thumbs: list[Thumb] = []
         self._strip, self._title = Strip(SIDE, gap=6), Label(look="small")
         self._copy = Button("Copy", self._copy_liked, icon="copy", height=26)
         self._copy.setToolTip("Copy the liked pictures")
-        self._forget = Button("", self._forget_dislikes, height=26)
+        self._forget = Button("Clear", self._forget_marks, icon="x", height=26)
+        self._forget.setToolTip("Take back every like and dislike")
         self.setObjectName("tray")
-        self.setAccessibleName("Liked pictures")
-        icon = Icon("thumbs-up-fill", "accent_text")
-        buttons = row(self._forget, self._copy, gap=0)
+        self.setAccessibleName("Marked pictures")
+        self._icon = Icon("thumbs-up-fill")
+        buttons = row(self._copy, self._forget, gap=0)
         self.setLayout(
-            row(icon, self._title, 6, self._strip, buttons, gap=6, margins=(20, 8, 12, 8))
+            row(self._icon, self._title, 6, self._strip, buttons, gap=6, margins=(20, 8, 12, 8))
         )
         self._search.changed.connect(self._follow)
         self.hide()
@@ -45,28 +46,29 @@ class Tray(QFrame):
     def _follow(self) -> None:
         liked, disliked = self._search.marks.liked, self._search.marks.disliked
         self.setVisible(bool(liked or disliked))
-        self._title.setText(f"{len(liked)} liked")
+        self._title.setText(f"{len(liked)} liked" if liked else f"{len(disliked)} disliked")
+        self._icon.change(*("thumbs-up-fill", "accent_text") if liked else ("thumbs-down", "muted"))
         self._copy.setVisible(bool(liked))
-        self._forget.setVisible(bool(disliked))
-        self._forget.relabel(f"Forget {counted(len(disliked), 'dislike')}", "thumbs-down")
-        if liked == self._liked:
+        if (liked, disliked) == self._shown:
             return
-        self._liked = liked
-        self.thumbs = [self._thumb(as_key(source)) for source in liked]
-        self._strip.show_widgets(list[QWidget](self.thumbs), self.thumbs[-1] if liked else None)
+        self._shown = liked, disliked
+        self.thumbs = [self._thumb(as_key(each), each in disliked) for each in liked + disliked]
+        latest_like = self.thumbs[len(liked) - 1] if liked else None
+        self._strip.show_widgets(list[QWidget](self.thumbs), latest_like)
         self._library.store.run(_find_all, liked, then=self._take, topic="liked")
 
     def _take(self, pictures: list[Picture]) -> None:
         self._pictures = {picture.key: picture for picture in pictures}
 
-    def _thumb(self, key: PictureKey) -> Thumb:
+    def _thumb(self, key: PictureKey, is_disliked: bool) -> Thumb:
         thumb = Thumb(
             self._library.images,
             key,
             SIDE,
-            "A liked picture",
+            "A disliked picture" if is_disliked else "A liked picture",
             clicked=lambda: self._show_menu(thumb),
-            remove=partial(self._search.toggle_like, [key]),
+            remove=partial(self._search.add, Round(unmark=(key,))),
+            is_disliked=is_disliked,
         )
         thumb.dragged.connect(lambda: drag_out(self, self._library, self._found(key)))
         return thumb
@@ -77,7 +79,7 @@ class Tray(QFrame):
     def _show_menu(self, thumb: Thumb) -> None:
         offers = [
             Offer("Use as reference", partial(self._search.show_pictures, [thumb.key])),
-            Offer("Take back the like", partial(self._search.toggle_like, [thumb.key])),
+            Offer("Take back the mark", partial(self._search.add, Round(unmark=(thumb.key,)))),
             SEPARATOR,
         ]
         for picture in self._found(thumb.key):
@@ -92,8 +94,9 @@ class Tray(QFrame):
         QApplication.clipboard().setMimeData(transfer.pack(pictures, self._library.folder))
         self._library.messages.say(f"Copied {counted(len(pictures), 'picture')}.")
 
-    def _forget_dislikes(self) -> None:
-        self._search.add(Round(unmark=self._search.marks.disliked))
+    def _forget_marks(self) -> None:
+        marks = self._search.marks
+        self._search.add(Round(unmark=marks.liked + marks.disliked))
 
 
 def _find_all(library: Library, sources: tuple[Source, ...]) -> list[Picture]:

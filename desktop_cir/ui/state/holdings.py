@@ -87,10 +87,10 @@ class Holdings(QObject):
     def _become(self, overview: Overview, problem: CirError | None) -> None:
         before, is_news = self.now, not self.is_read or problem is not self.problem
         self.now, self.problem, self.is_read = overview, problem, True
-        if is_news or overview != before:
-            self.changed.emit(before)
         if not problem:
             self.touched.emit()
+        if is_news or overview != before:
+            self.changed.emit(before)
 
 
 def _read(library: Library, before: Overview) -> Overview:

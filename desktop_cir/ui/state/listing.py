@@ -13,7 +13,7 @@ from desktop_cir.search.marks import marks_after
 from desktop_cir.search.reply import Reply
 from desktop_cir.search.request import Request, Source
 from desktop_cir.ui.state.history import Rounds, without_marks
-from desktop_cir.ui.state.holdings import Holdings, Overview
+from desktop_cir.ui.state.holdings import LARGE_LIBRARY, Holdings, Overview
 from desktop_cir.ui.state.lane import Lane
 from desktop_cir.ui.state.ranking import Ranking
 from desktop_cir.ui.state.sheet import Sheet
@@ -108,7 +108,9 @@ class Listing(QObject):
         self._engine.cancel(TOPIC)
         if not self._rounds:
             self.reply = NO_REPLY
-            self._store.run(
+            # Listing a very large library holds the GIL for long enough to stutter the window.
+            is_large = self._holdings.now.status.pictures >= LARGE_LIBRARY
+            (self._engine if is_large else self._store).run(
                 Library.browse, self._where, then=self._take_ids, failed=self._fail, topic=TOPIC
             )
         elif _can_search(self._holdings.now):
@@ -131,7 +133,8 @@ class Listing(QObject):
         if change == Change.APPEND:
             self.ranking.extend(reply.results)
         elif change == Change.IN_PLACE:
-            self.ranking.rerank(reply.results)
+            lead = self._sheet.lead
+            self.ranking.rerank(reply.results, None if lead is None else self._sheet.result(lead))
         else:
             self.ranking = Ranking(reply.results)
         self.is_outdated &= change == Change.APPEND
@@ -164,6 +167,7 @@ class Listing(QObject):
         if not len(self._sheet):
             self.refresh()
         elif new.files < old.files or (new.offline, new.model) != (old.offline, old.model):
+            self.ranking.release()  # A held card's file may be among those that have gone.
             self._ask(Change.IN_PLACE)
         elif new.pictures > old.pictures:
             self.is_outdated = True

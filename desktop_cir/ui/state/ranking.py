@@ -17,8 +17,13 @@ class Ranking:
         """Keep these cards where they are. The engine leaves marked pictures out of a reply."""
         self._held.update(sources)
 
-    def rerank(self, results: Iterable[Result]) -> None:
-        held = [(at, each) for at, each in enumerate(self._results) if self._is_held(each)]
+    def release(self) -> None:
+        self._held.clear()
+
+    def rerank(self, results: Iterable[Result], selected: Result | None) -> None:
+        """While the user marks, the selected card stays too, since their keys act on it next."""
+        keys = self._held | {selected.picture.key} if self._held and selected else self._held
+        held = [(at, each) for at, each in enumerate(self._results) if _shows_any(each, keys)]
         staying = {picture.id for _, each in held for picture in (each.picture, *each.stack)}
         self._results = [each for each in results if each.picture.id not in staying]
         for index, result in held:
@@ -36,5 +41,6 @@ class Ranking:
                 cards += [Result(picture, result.score, result.meets) for picture in result.stack]
         return cards
 
-    def _is_held(self, result: Result) -> bool:
-        return any(picture.key in self._held for picture in (result.picture, *result.stack))
+
+def _shows_any(result: Result, keys: set[Source]) -> bool:
+    return any(picture.key in keys for picture in (result.picture, *result.stack))

@@ -13,6 +13,7 @@ from desktop_cir.ui.widgets.text import Label
 
 TOAST_MS = 6000
 PROBLEM_MS = 15000
+TOAST_LIFT = 112  # Clear of the status bar and the strip of marked pictures.
 
 
 class Notice(QFrame):
@@ -94,6 +95,6 @@ class Toast(Notice):
         self._row.invalidate()
         width = min(text + self._buttons.sizeHint().width() + 96, 640, self._over.width() - 40)
         height = self.heightForWidth(width)
-        left, top = (self._over.width() - width) // 2, self._over.height() - height - 56
+        left, top = (self._over.width() - width) // 2, self._over.height() - height - TOAST_LIFT
         self.setGeometry(left, top, width, height)
         self.raise_()
