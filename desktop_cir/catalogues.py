@@ -1,7 +1,9 @@
 """The API's product tables: `Library.catalog`."""
 
+import gc
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from desktop_cir.catalog.importing import Import
@@ -37,7 +39,7 @@ class Catalog:
         `match_column` is the column of the role "picture".
         """
         choices = Choices(_with_picture(roles, match_column), decimal, encoding)
-        with storage_advice(self._store.folder):
+        with storage_advice(self._store.folder), _no_cycle_collection():
             return Import(self._store, absolute(Path(file)), name, choices, listener).commit()
 
     def preview(
@@ -53,7 +55,7 @@ class Catalog:
     ) -> Preview:
         """What `import_file` would do. Writes nothing."""
         choices = Choices(_with_picture(roles, match_column), decimal, encoding)
-        with storage_advice(self._store.folder):
+        with storage_advice(self._store.folder), _no_cycle_collection():
             return Import(self._store, absolute(Path(file)), name, choices, listener).preview()
 
     def all(self) -> list[Catalogue]:
@@ -75,6 +77,18 @@ class Catalog:
         with storage_advice(self._store.folder):
             ids = self._store.products.picture_ids(product.catalogue, product.handle)
             return self._store.pictures.get(ids)
+
+
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """Searching a table's millions of objects for cycles would be a quarter of the work."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _with_picture(roles: Mapping[str, str] | None, column: str | None) -> dict[str, str]:

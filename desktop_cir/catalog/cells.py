@@ -53,6 +53,7 @@ class CellReader:
         """`shared` has the product's cells, for where the row has none."""
         cells = {name: text for name, cell in shared.items() if (text := cell.strip())}
         cells |= {name: text for name, cell in row.cells.items() if (text := cell.strip())}
+        cells = row.cells if cells == row.cells else cells  # One copy is enough.
         filled = Row(row.line, cells)
         sku, title = self.code(filled, "sku"), self.text(filled, "title")
         codes = {comparable(code) for code in {handle, sku, self.code(filled, "barcode")} if code}

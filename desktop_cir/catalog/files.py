@@ -2,6 +2,7 @@
 
 import csv
 import json
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -42,7 +43,7 @@ def read_delimited(file: Path, encoding: str) -> list[Line]:
         lines, number = [], 1
         try:
             for cells in reader:
-                lines.append((number, cells))
+                lines.append((number, list(map(sys.intern, cells))))  # Most cells repeat.
                 number = reader.line_num + 1
         except csv.Error as error:
             raise CirError(

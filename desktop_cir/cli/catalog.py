@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from desktop_cir.api import Library
 from desktop_cir.catalog.numbers import Mark
 from desktop_cir.catalog.reports import Report
 from desktop_cir.catalog.roles import HEADERS
@@ -50,7 +51,8 @@ def import_(
 
     Example: desktop-cir catalog import products_export.csv
     """
-    with common.existing_library(library) as opened, common.progress_display() as listener:
+    open_library = common.existing_library if preview else Library
+    with open_library(library) as opened, common.progress_display() as listener:
         report = (opened.catalog.preview if preview else opened.catalog.import_file)(
             file,
             name=name,

@@ -11,7 +11,7 @@ from watchdog import events
 from watchdog.observers import Observer
 
 from desktop_cir.indexing.ignoring import IgnoreRules
-from desktop_cir.media import READABLE_SUFFIXES, UNSUPPORTED_SUFFIXES
+from desktop_cir.media import READABLE_SUFFIXES, SIDECAR_SUFFIX, UNSUPPORTED_SUFFIXES
 
 # Opening and closing are left out, so reading a file is no change. So is a folder's own
 # modification, which would also tell of every file that does not matter.
@@ -47,9 +47,9 @@ class _Handler(events.FileSystemEventHandler):
         suffix = Path(path).suffix.lower()
         # A link to a folder, and on Windows a deleted folder, are reported as files.
         may_be_folder = not suffix and not isinstance(event, events.FileModifiedEvent)
-        is_picture = suffix in READABLE_SUFFIXES or suffix in UNSUPPORTED_SUFFIXES
+        is_listed = suffix in {SIDECAR_SUFFIX, *READABLE_SUFFIXES, *UNSUPPORTED_SUFFIXES}
         relative = path.removeprefix(str(self._folder)).replace(os.sep, "/").strip("/")
-        return (event.is_directory or may_be_folder or is_picture) and not self._rules.cover(
+        return (event.is_directory or may_be_folder or is_listed) and not self._rules.cover(
             relative
         )
 

@@ -54,6 +54,6 @@ def _read_page(path: Path, number: int, preprocessing: Preprocessing) -> Page:
             facts,
             media.thumbnail(found.image),
             preprocessing(found.image),
-            media.from_sidecar(path).over(found.metadata),
+            found.metadata,
             prominent_colours(found.image),
         )

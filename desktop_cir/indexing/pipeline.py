@@ -11,7 +11,7 @@ from desktop_cir.catalog.linking import link_new_files
 from desktop_cir.encoders.device import CORES, choose_device
 from desktop_cir.encoders.model import Model
 from desktop_cir.encoders.runtimes import ImageEncoder, image_encoder
-from desktop_cir.indexing import jobs
+from desktop_cir.indexing import jobs, sidecars
 from desktop_cir.indexing.decoders import Decoders
 from desktop_cir.indexing.flow import Meter, batches, map_ahead
 from desktop_cir.indexing.jobs import Job
@@ -41,7 +41,7 @@ def update(
     with store.only_indexer(listener):
         model = choose_model()  # Only now, because the indexer before may have changed it.
         run = _Run(store, model, device, listener)
-        changed = scan(store, listener)
+        changed, paired = scan(store, listener)
         if changed:
             time.sleep(settle_seconds)
         lanes = min(CORES, MAX_DECODERS)
@@ -53,6 +53,8 @@ def update(
                     Links(store.db).follow_edits()
                 edits.settle(store)
                 link_new_files(store)
+                for root, found in paired.items():
+                    sidecars.read_changed(store, root, found)
                 run.encode_known(threads, decoders)
             finally:
                 threads.shutdown(wait=False, cancel_futures=True)

@@ -4,8 +4,10 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from desktop_cir.indexing.ignoring import IgnoreRules
+from desktop_cir.indexing.sidecars import Sidecars, pair
 from desktop_cir.indexing.walk import ABSENT, Listing, folder_id, is_online_only, walk
 from desktop_cir.library import edits
 from desktop_cir.library.database import in_short_transactions
@@ -32,11 +34,16 @@ class ChangedFile:
         return Stamp.of(status) != self.stamp or is_online_only(status)
 
 
-def scan(store: Store, listener: Listener) -> list[ChangedFile]:
+class Scan(NamedTuple):
+    changed: list[ChangedFile]
+    sidecars: dict[Root, Sidecars]
+
+
+def scan(store: Store, listener: Listener) -> Scan:
     rules = IgnoreRules(store.settings.get("ignore", []))
     roots = store.files.roots()
     visited = {identity for root in roots if (identity := folder_id(root.path))}
-    changed, seen, report = [], 0, throttled(listener)
+    changed, sidecars, seen, report = [], {}, 0, throttled(listener)
 
     def on_folder(files: int) -> None:
         report(Progress("scan", "Looking for pictures", seen + files))
@@ -45,7 +52,8 @@ def scan(store: Store, listener: Listener) -> list[ChangedFile]:
         listing = walk(root.path, rules, visited, on_folder)
         seen += len(listing.files)
         changed += _reconcile(store, root, listing, rules)
-    return changed
+        sidecars[root] = pair(listing)
+    return Scan(changed, sidecars)
 
 
 def _reconcile(store: Store, root: Root, listing: Listing, rules: IgnoreRules) -> list[ChangedFile]:

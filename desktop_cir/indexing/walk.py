@@ -9,7 +9,7 @@ from pathlib import Path
 
 from desktop_cir.indexing.ignoring import IgnoreRules
 from desktop_cir.library.files import Stamp
-from desktop_cir.media import READABLE_SUFFIXES, UNSUPPORTED_SUFFIXES
+from desktop_cir.media import READABLE_SUFFIXES, SIDECAR_SUFFIX, UNSUPPORTED_SUFFIXES
 
 # FILE_ATTRIBUTE_OFFLINE, _RECALL_ON_OPEN and _RECALL_ON_DATA_ACCESS; and macOS's SF_DATALESS.
 WINDOWS_ONLINE_ONLY = 0x1000 | 0x40000 | 0x400000
@@ -25,6 +25,7 @@ class Listing:
     """Paths are relative to the root, whose own path is empty."""
 
     files: dict[bytes, Stamp] = field(default_factory=dict)
+    sidecars: dict[bytes, Stamp] = field(default_factory=dict)
     # Files and folders that cannot be read now, with the reason. What they held is not gone.
     unreachable: dict[bytes, str] = field(default_factory=dict)
     broken_links: set[bytes] = field(default_factory=set)
@@ -112,6 +113,9 @@ def _note_unless_folder(listing: Listing, entry: os.DirEntry[str], path: str) ->
                 listing.unreachable[name] = ONLINE_ONLY
             elif stat.S_ISREG(status.st_mode):  # Reading a pipe would never end.
                 listing.files[name] = Stamp.of(status)
+        elif suffix == SIDECAR_SUFFIX:
+            if stat.S_ISREG((status := entry.stat()).st_mode) and not is_online_only(status):
+                listing.sidecars[name] = Stamp.of(status)
         elif entry.is_symlink():
             entry.stat()
     except OSError as error:

@@ -94,11 +94,12 @@ class Catalogues:
         return set(self._db.execute(query, [comparable(name)]))
 
     def found_pictures(self, name: str) -> dict[tuple[str, str], list[int]]:
-        """By handle and picture name."""
+        """Those that a file still holds, by handle and picture name."""
         found: dict[tuple[str, str], list[int]] = {}
         for handle, text, picture_id in self._db.execute(
             f"""SELECT handle, text, picture_id FROM {NAMES}
-            WHERE folded = ? AND picture_id IS NOT NULL ORDER BY picture_names.id""",
+            JOIN pictures ON pictures.id = picture_id
+            WHERE folded = ? AND NOT hidden ORDER BY picture_names.id""",
             [comparable(name)],
         ):
             if picture_id not in found.setdefault((handle, text), []):

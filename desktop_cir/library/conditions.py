@@ -56,7 +56,7 @@ class Condition:
 
     def on_number(self, column: str) -> Clause:
         if (number := plain_number(self.value)) is None:
-            raise self.expected("a plain number, such as 2000")
+            raise self.expected("a plain number, such as 2000 or 1.25, and 1.125 as 1.1250")
         return Clause(f"{column} {self.operator} ?", (number,))
 
     def on_date(self, column: str) -> Clause:

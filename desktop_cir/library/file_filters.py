@@ -21,6 +21,8 @@ def _name(_: Database, condition: Condition) -> Clause:
 
 
 def _folder(db: Database, condition: Condition) -> Clause:
+    if "\0" in condition.value:
+        raise condition.expected("a folder")
     folder, places = _composed(absolute(Path(condition.value))), []
     for root in Files(db).roots():
         if _composed(root.path).is_relative_to(folder):

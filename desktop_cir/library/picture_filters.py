@@ -1,5 +1,7 @@
 """Conditions on a picture, whichever file holds it, as SQL over `pictures`."""
 
+import cmath
+import math
 import re
 from collections.abc import Callable
 from functools import partial
@@ -30,11 +32,11 @@ MEMBERS = """SELECT grouping_id, pictures.id AS picture_id
         CROSS JOIN variants ON product_id = products.id
         CROSS JOIN links ON variant_id = variants.id"""
 
-# In Lab units. Light and shade change lightness most, and vivid colours must differ by more to
-# look different, as in the CIE94 formula for textiles.
+# In Lab units. As in the CIE94 formula, vivid colours have to differ by more to look different,
+# and more in chroma than in hue. Light and shade change lightness most.
 LIGHTNESS_TOLERANCE = 20
 GREY_TOLERANCE = 8
-TOLERANCE_PER_CHROMA = 0.25
+CHROMA_GROWTH, HUE_GROWTH = 0.3, 0.1
 
 
 def _format(condition: Condition) -> Clause:
@@ -69,13 +71,19 @@ def _colour(condition: Condition) -> Clause:
     if not HEX_COLOUR.fullmatch(condition.value):
         raise condition.expected("a colour in hex, such as #7A1F2B")
     lightness, a, b = lab_of(condition.value)
-    reach = round(GREY_TOLERANCE + TOLERANCE_PER_CHROMA * abs(complex(a, b)))
-    squeeze = (reach / LIGHTNESS_TOLERANCE) ** 2
+    chroma, hue = cmath.polar(complex(a, b))
+    reach, width = (GREY_TOLERANCE + growth * chroma for growth in (CHROMA_GROWTH, HUE_GROWTH))
+    cos, sin = math.cos(hue), math.sin(hue)
+    differences = (
+        f"(lightness - {lightness}) * {1 / LIGHTNESS_TOLERANCE}",
+        f"(a * {cos} + b * {sin} - {chroma}) / {reach}",
+        f"(b * {cos} - a * {sin}) / {width}",
+    )
+    # The box is quick to test, and rules out most rows.
+    box = f"a BETWEEN {a - reach} AND {a + reach} AND b BETWEEN {b - reach} AND {b + reach}"
+    distance = " + ".join(f"({each}) * ({each})" for each in differences)
     return condition.holds_if(
-        f"""id IN (SELECT picture_id FROM colours
-        WHERE a BETWEEN {a - reach} AND {a + reach} AND b BETWEEN {b - reach} AND {b + reach}
-        AND (a - {a}) * (a - {a}) + (b - {b}) * (b - {b})
-            + {squeeze} * (lightness - {lightness}) * (lightness - {lightness}) <= {reach**2})"""
+        f"id IN (SELECT picture_id FROM colours WHERE {box} AND {distance} <= 1)"
     )
 
 

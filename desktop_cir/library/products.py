@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from desktop_cir.library.comparing import comparable
 from desktop_cir.library.filters import Filter
-from desktop_cir.library.sql import LISTED, listed
+from desktop_cir.library.sql import LISTED, listed, select_ids
 
 WITH_VARIANTS = """catalogues JOIN products ON catalogue_id = catalogues.id
     JOIN variants ON product_id = products.id"""
@@ -60,9 +60,13 @@ class Products:
 
     def find(self, catalogue: str, handle: str) -> Product | None:
         """Seen through its first variant."""
-        query = f"SELECT min(variants.id) FROM {WITH_VARIANTS} WHERE folded = ? AND handle = ?"
-        (variant,) = self._db.execute(query, [comparable(catalogue), handle]).fetchone()
-        return self._through([variant]).get(variant) if variant else None
+        return next(iter(self.variants(catalogue, handle)), None)
+
+    def variants(self, catalogue: str, handle: str) -> list[Product]:
+        """The product seen through each of its variants, in the table's order."""
+        source = f"{WITH_VARIANTS} WHERE folded = ? AND handle = ?"
+        ids = select_ids(self._db, "variants.id", source, [comparable(catalogue), handle])
+        return [product for _, product in sorted(self._through(ids).items())]
 
     def picture_ids(self, catalogue: str, handle: str) -> list[int]:
         """Its views that a file holds, the main one first."""

@@ -16,7 +16,7 @@ UNWANTED = "hidden AND digest NOT IN (SELECT value FROM json_each(?))"
 class Purged:
     pictures: int
     models: int  # whose vectors were dropped
-    backup: Path | None  # written if any of the pictures had a tag or was in a collection
+    backup: Path | None  # written if any of the pictures was tagged, rated or in a collection
 
 
 def purge(store: Store, listener: Listener) -> Purged:
@@ -41,9 +41,13 @@ def purge(store: Store, listener: Listener) -> Purged:
 
 
 def _drop_pictures(store: Store, named: str) -> tuple[int, Path | None]:
-    members = f"members WHERE digest IN (SELECT digest FROM pictures WHERE {UNWANTED})"
+    unwanted = f"digest IN (SELECT digest FROM pictures WHERE {UNWANTED})"
+    curated = [f"{table} WHERE {unwanted}" for table in ("members", "ratings")]
     backup = None
-    if store.db.execute(f"SELECT 1 FROM {members} LIMIT 1", [named]).fetchall():
+    if any(
+        store.db.execute(f"SELECT 1 FROM {rows} LIMIT 1", [named]).fetchall() for rows in curated
+    ):
         backup = archive.write_before("purge", store.db, store.folder)
-        store.db.execute(f"DELETE FROM {members}", [named])
+        for rows in curated:
+            store.db.execute(f"DELETE FROM {rows}", [named])
     return store.db.execute(f"DELETE FROM pictures WHERE {UNWANTED}", [named]).rowcount, backup

@@ -7,7 +7,7 @@ from desktop_cir.library import catalogue_schema, curation_schema
 migrations = Migrations("library")
 
 # What the user made, which no indexing brings back. Backups hold these tables.
-USER_TABLES = ("groupings", "members", "searches")
+USER_TABLES = (*curation_schema.NAMES, "searches")
 
 
 @migrations()
@@ -95,6 +95,13 @@ def create_tables(db: Database) -> None:
             picture_id INTEGER PRIMARY KEY REFERENCES pictures ON DELETE CASCADE,
             taken TEXT,  -- by the camera's clock, as 2023-07-14T18:30:00
             rating INTEGER
+        );
+
+        -- The .xmp file beside a file, as it was when its values were put into `details`.
+        CREATE TABLE sidecars (
+            location_id INTEGER PRIMARY KEY REFERENCES locations ON DELETE CASCADE,
+            size INTEGER NOT NULL,
+            modified_ns INTEGER NOT NULL
         );
 
         CREATE TABLE keywords (

@@ -11,7 +11,7 @@ from desktop_cir.media.limits import (
     UnreadableError,
     check_bytes,
 )
-from desktop_cir.media.metadata import Metadata, from_sidecar
+from desktop_cir.media.metadata import SIDECAR_SUFFIX, Metadata, from_sidecar
 from desktop_cir.media.reasons import explained
 from desktop_cir.media.thumbnails import THUMBNAIL_SIDE, thumbnail
 
@@ -21,6 +21,7 @@ __all__ = [
     "MAX_PIXELS",
     "NO_MEMORY",
     "READABLE_SUFFIXES",
+    "SIDECAR_SUFFIX",
     "THUMBNAIL_SIDE",
     "UNSUPPORTED_SUFFIXES",
     "Decoded",

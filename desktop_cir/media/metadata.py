@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 from PIL import ExifTags, Image
 from PIL.ExifTags import Base as Tag
 
+SIDECAR_SUFFIX = ".xmp"
 MAX_XMP_BYTES = 10_000_000
 MAX_KEYWORDS = 200
 
@@ -58,14 +59,11 @@ def from_tiff(stream: BinaryIO) -> Metadata:
     return NO_METADATA
 
 
-def from_sidecar(picture: Path) -> Metadata:
-    """darktable and digiKam write IMG_1.NEF.xmp, and Lightroom writes IMG_1.xmp."""
-    for name in (f"{picture.name}.xmp", f"{picture.stem}.xmp", f"{picture.stem}.XMP"):
-        sidecar = picture.with_name(name)
-        with suppress(OSError):
-            if sidecar.is_file() and sidecar.stat().st_size <= MAX_XMP_BYTES:
-                return from_xmp(sidecar.read_bytes())
-    return NO_METADATA
+def from_sidecar(sidecar: Path) -> Metadata | None:
+    """None if the file cannot be read now."""
+    with suppress(OSError), sidecar.open("rb") as stream:
+        return from_xmp(stream.read(MAX_XMP_BYTES))
+    return None
 
 
 def from_xmp(packet: object) -> Metadata:

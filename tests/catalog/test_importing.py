@@ -36,6 +36,11 @@ def test_importing_again_updates_and_discontinues(stocked):
     assert stocked.where("discontinued=yes") == ["C3.jpg"]
 
 
+def test_a_picture_that_has_gone_is_unmatched_next_time(stocked):
+    stocked.forget("B2.jpg")
+    assert [row.handle for row in stocked.load(WEEK_1).unmatched] == ["B2"]
+
+
 def test_catalogues_coexist_and_are_removed_singly(stocked):
     report = stocked.load("sku,title,kind\nC3,Jute rug,Rugs\n", "other/products.csv")
     assert (report.catalogue, report.is_update) == ("products 2", False)

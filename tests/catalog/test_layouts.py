@@ -52,6 +52,8 @@ def test_shopify_products(shopify):
         True,
     )
     assert black.fields["Type"] == "Boots"
+    variants = shopify.store.products.variants("products", "boot")
+    assert [variant.sku for variant in variants] == ["0011", "0012", "0013"]
     rows = shopify.store.products.rows("products", "boot")
     assert [row["Title"] for row in rows] == ["Ankle boot", "", "", ""]
     assert list(rows[3]) == list(black.fields) == shopify.store.products.columns("products")

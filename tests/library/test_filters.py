@@ -120,6 +120,7 @@ def test_catalogue_columns(stocked, condition, expected):
         ("price", "Cannot read the filter"),
         ("weight<3", "no field 'weight'"),
         ("price<1.200", "plain number"),
+        ("folder=\0", "write a folder"),
         ("title<b", "no order"),
         ("taken>=01/02/2024", "such as 2023"),
         ("taken=2023-02-30", "such as 2023"),

@@ -62,6 +62,20 @@ def test_indexing_reads_metadata_sidecars_and_colours(library, photos):
     for condition in ("taken=2023-07", "rating=5", "keyword=été"):
         (picture,) = library.pictures(library.browse([condition, "colour=#7A1F2B"]))
         assert picture.path.name == "shot.jpg"
+    (photos / "shot.jpg.xmp").write_bytes(XMP.replace(b'"4"', b'"1"').replace(b"sea", b"lake"))
+    assert library.index() == 0
+    assert len(library.browse(["rating=1", "keyword=lake & sky", "taken=2023"])) == 1
+    assert len(library.browse(["keyword=sea & sky"])) == 0
+
+
+def test_purging_drops_a_pictures_details_and_rating(library, photos):
+    library.index([save(photos / "shot.jpg").parent])
+    db = library._store.db
+    db.execute("INSERT INTO ratings VALUES (?, ?, 3)", library.find(photos / "shot.jpg").key)
+    (photos / "shot.jpg").unlink()
+    library.index()
+    assert library.purge().backup
+    assert [db[table].count for table in ("details", "keywords", "texts", "ratings")] == [0] * 4
 
 
 def test_lab_has_the_published_values():
