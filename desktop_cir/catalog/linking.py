@@ -11,7 +11,7 @@ from desktop_cir.library.links import Links
 from desktop_cir.library.records import PictureName
 from desktop_cir.library.store import Store
 
-BREAK = re.compile(r"[ -._]")
+BREAK = re.compile(r"[ -.@_]")
 
 
 def link_new_files(store: Store) -> None:

@@ -21,8 +21,9 @@ LONGEST_PADDED_CODE = 14
 # A document is shown by its first page.
 CANDIDATES = """SELECT stem, name, min(picture_id), root_id, path FROM locations WHERE {}
     GROUP BY root_id, path"""
-# The stem itself, or followed by one of the characters from " " to ".", or by "_".
-BEGINS = "(stem >= ?1 AND stem < ?1 || '/') OR (stem > ?1 || '_' AND stem < ?1 || '`')"
+# The stem itself, or followed by one of the characters from " " to ".", or by "@" or "_".
+BEGINS = """(stem >= ?1 AND stem < ?1 || '/') OR (stem > ?1 || '@' AND stem < ?1 || 'A')
+    OR (stem > ?1 || '_' AND stem < ?1 || '`')"""
 
 
 class Candidate(NamedTuple):

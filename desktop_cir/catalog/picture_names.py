@@ -11,7 +11,7 @@ URL = re.compile(r"(?:[a-z]+:)?//([^?#]*)", re.IGNORECASE)
 SEPARATOR = re.compile(r"\s*[,;|\n]\s*")
 # What shops add to an upload's name: a size, or an id if the name was taken.
 ADDED_BY_SHOPS = re.compile(
-    r"([_-](\d{2,4}x\d{0,4}|x\d{2,4})(_crop_[a-z]+)?(@\dx)?|-scaled|_(grande|master|compact)"
+    r"([_-](\d{2,4}x\d{0,4}|x\d{2,4})(_crop_[a-z]+)?|@\dx|-scaled|_(grande|master|compact)"
     r"|_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})+$"
 )
 # Written before or round a code, these keep a spreadsheet from making it a number.

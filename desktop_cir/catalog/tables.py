@@ -78,7 +78,7 @@ def _header_index(file: Path, lines: list[Line]) -> int:
         if 2 * len(cells) > widest:
             is_data = any(is_file_name(cell) or re.fullmatch(r"[\d.,]+", cell) for cell in cells)
             known = len(roles.guess(cells))
-            if is_data and not known and candidates:
+            if is_data and known < 2 and candidates:
                 break
             if known or not is_data:
                 candidates.append((known, len(cells), -index))

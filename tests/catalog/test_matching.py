@@ -12,6 +12,7 @@ from desktop_cir import CirError
         ("A.JPEG", ["x/a.webp"], ["x/a.webp"]),
         ("C:\\Old\\y\\a.jpg", ["x/a.jpg", "y/a.jpg"], ["y/a.jpg"]),
         ("https://cdn.example/a_1024x1024@2x.jpg?v=3", ["a.jpg"], ["a.jpg"]),
+        ("https://cdn.example/a_925x@2x.jpg", ["a@2x.jpg"], ["a@2x.jpg"]),
         ("https://cdn.example/a.jpg", ["a_925x.jpg", "ab.jpg"], ["a_925x.jpg"]),
         ("https://cdn.example/a_925x.jpg", ["a.jpg", "a_925x.jpg"], ["a_925x.jpg"]),
         ("é.jpg", [unicodedata.normalize("NFD", "é.jpg")], [unicodedata.normalize("NFD", "é.jpg")]),

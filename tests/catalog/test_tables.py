@@ -143,6 +143,10 @@ def test_refusals(shop, file, text, message):
     assert shop.catalog.all() == []
 
 
+def test_a_row_with_a_word_such_as_photo_is_no_header(shop):
+    assert shop.load("shot,kind\n007.jpg,Photo\n008.jpg,Print\n").matched == 2
+
+
 def test_a_missing_file(shop):
     with pytest.raises(CirError, match="Cannot read"):
         shop.catalog.import_file(shop.folder / "none.csv")

@@ -12,7 +12,6 @@ from desktop_cir.catalog.tables import Row, Table
 from desktop_cir.library.records import PictureName, ProductRecord, VariantRecord
 
 PICTURE_HEADER = re.compile(r"image|picture|photo|bild|img", re.IGNORECASE)
-TOTAL = re.compile(r"(grand |sub-?)?totals?:?|summe:?|gesamt:?", re.IGNORECASE)
 SHARED_ROLES: tuple[Role, ...] = ("title", "description", "tags")
 
 
@@ -29,8 +28,6 @@ def products(reader: CellReader) -> Iterator[ProductRecord]:
 
     def handle_of(row: Row) -> str:
         code = reader.code(row, "handle") or reader.code(row, "sku")
-        if TOTAL.fullmatch(code) and not is_file_name(row.get(main)):
-            return ""
         return code or next(iter(names_in(row.get(main))), "")
 
     for handle, rows in grouped(table.rows, handle_of).items():
