@@ -81,6 +81,15 @@ def test_pictures_arrive_without_moving_the_grid_and_pausing_holds_them(user, ph
     assert user.library.sheet.lead == 2
 
 
+def test_results_follow_files_that_are_renamed_or_deleted(user, photos):
+    user.say("anything")
+    renamed, deleted = sorted(user.names())[:2]
+    (photos / renamed).rename(photos / "renamed.png")
+    user.wait(lambda: "renamed.png" in user.names())
+    (photos / deleted).unlink()
+    user.wait(lambda: deleted not in user.names())
+
+
 def test_closing_while_paused_ends_the_indexer(user):
     user.wait(lambda: user.library.indexer.device)
     user.library.indexer.set_paused(True)

@@ -169,6 +169,15 @@ def test_mistakes_are_quiet_messages(user, tmp_path):
     assert QApplication.activeModalWidget() is None
 
 
+def test_a_filter_that_cannot_be_applied_says_so_and_can_be_removed(user):
+    user.say("red, under 50")
+    assert user.sees("is not applied")
+    (chip,) = (each for each in user.chips().values() if each.role == "idle filter")
+    user.click(chip, chip.parts()["remove"].center())
+    user.settle()
+    assert not user.sees("is not applied")
+
+
 def test_a_region_and_the_closeness_control(user, photos):
     user.drop(files(photos / "0.png"))
     picker = user.space.inspector.reference.picker

@@ -92,7 +92,7 @@ def test_a_million_pictures_load_only_the_rows_in_sight(user):
     user.settle()
     grid, sheet, asked = user.space.grid, user.library.sheet, set()
     user.library.images.thumbnail = lambda picture, _: asked.add(picture)
-    sheet.show_library(np.arange(1_000_000), (), fresh=True)
+    sheet.show_library(np.arange(1_000_000), fresh=True)
     user.press("Down", "End")
     grid.viewport().repaint()
     assert sheet.lead == 999_999
@@ -101,7 +101,7 @@ def test_a_million_pictures_load_only_the_rows_in_sight(user):
 
     first = sheet.ids[grid.in_sight().start]
     sheet.show_library(
-        np.delete(sheet.ids, slice(0, 1000 * grid.geometry_now.columns)), (), fresh=False
+        np.delete(sheet.ids, slice(0, 1000 * grid.geometry_now.columns)), fresh=False
     )
     assert (sheet.ids[grid.in_sight().start], sheet.ids[sheet.lead]) == (first, 999_999)
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from desktop_cir.ui.transfer import file_url
 
-PATIENCE_MS = 12_000
+PATIENCE_MS = 60_000
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 

@@ -128,6 +128,9 @@ class Centre(QFrame):
                 "Searching needs the model",
                 "This search will run when it is ready.",
             )
+        if any(each.condition for each in listing.reply.filters):
+            text = "No picture meets every filter. Remove or edit one of their chips."
+            return Wording("funnel", "Nothing passes", text)
         if library.search.where:
             return Wording(
                 "folder-open",
@@ -156,6 +159,8 @@ class Centre(QFrame):
             return Message(text, (self._download(), self._model_folder), is_problem=True)
         if listing.problem and len(library.sheet):
             return Message(str(listing.problem), (self._search_again,), is_problem=True)
+        if idle := next((each for each in listing.reply.filters if each.problem), None):
+            return Message(f"“{idle.text}” is not applied. {idle.problem}", is_problem=True)
         if listing.reply.weak and len(library.sheet):
             return Message(
                 WEAK, (self._everywhere,) if library.search.where else (), is_problem=True

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea, QToolTip
 
-from desktop_cir.search.reply import Chip
+from desktop_cir.search.reply import Chip, FilterChip
 from desktop_cir.search.request import MAX_CHARACTERS, ChipEdit, Round
 from desktop_cir.ui.panes.thumb import REMOVE_KEYS
 from desktop_cir.ui.state.messages import Offer
@@ -38,24 +38,30 @@ LOOKS = {
     "seen": ("Seen in the picture", "eye", "muted", "tile"),
     "wanted": ("Wanted", "plus-bold", "accent_text", "accent_soft"),
     "unwanted": ("Unwanted", "minus-bold", "unwanted", "unwanted_soft"),
+    "filter": ("Filter", "funnel-fill", "accent_text", "accent_soft"),
+    "idle filter": ("Filter that cannot be applied", "funnel", "warning", "warning_soft"),
 }
+
+
+def role_of(chip: Chip | FilterChip) -> str:
+    return chip.role if isinstance(chip, Chip) else "idle filter" if chip.problem else "filter"
 
 
 class ChipButton(QPushButton):
     """Its sign flips it, its words edit it, and its cross removes it."""
 
-    def __init__(self, chip: Chip, edit: Callable[[ChipEdit], object]) -> None:
+    def __init__(self, chip: Chip | FilterChip, edit: Callable[[ChipEdit], object]) -> None:
         super().__init__()
-        self.chip, self._edit = chip, edit
+        self.chip, self.role, self._edit = chip, role_of(chip), edit
         self._font = theme.font(13, QFont.Weight.Medium)
         self._editor: _Editor | None = None
-        flip = "Want this" if chip.role == "unwanted" else "Avoid this"
+        flip = {"unwanted": "Want this", "filter": "Flip this"}.get(self.role, "Avoid this")
         self._offers: dict[Part, Offer] = {
             "flip": Offer(flip, lambda: edit(ChipEdit(chip.text, "flip"))),
             "rewrite": Offer("Edit", self._open_editor),
             "remove": Offer("Remove", lambda: edit(ChipEdit(chip.text, "remove"))),
         }
-        self.setAccessibleName(f"{LOOKS[chip.role][0]}: {readable(chip.text)}")
+        self.setAccessibleName(f"{LOOKS[self.role][0]}: {readable(chip.text)}")
         self.setAccessibleDescription("Space flips it, Enter edits it and Delete removes it.")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -77,14 +83,14 @@ class ChipButton(QPushButton):
     def paintEvent(self, _: QPaintEvent) -> None:
         if self._editor:
             return
-        _name, icon, ink, ground = LOOKS[self.chip.role]
+        _name, icon, ink, ground = LOOKS[self.role]
         parts, hot = self.parts(), self._part_at(self.mapFromGlobal(self.cursor().pos()).x())
         with painting(self) as painter:
             fill(painter, self.rect(), ground, HEIGHT / 2)
             if self.underMouse() and hot != "rewrite":
                 fill(painter, inset(parts[hot], 3), "pressed", HEIGHT / 2 - 3)
-            draw_icon(painter, parts["flip"], icon, ink, 14 if icon == "eye" else 12)
-            words = "text" if self.chip.role == "seen" else ink
+            draw_icon(painter, parts["flip"], icon, ink, 12 if icon.endswith("bold") else 14)
+            words = "text" if self.role == "seen" else ink
             draw_text(painter, parts["rewrite"], self.chip.text, words, self._font)
             if self.hasFocus():
                 outline(painter, self.rect(), "accent", HEIGHT / 2, 2)
@@ -176,7 +182,8 @@ class Chips(QScrollArea):
         library.listing.changed.connect(self._show_chips)
 
     def _show_chips(self) -> None:
-        chips = self._library.listing.reply.chips
+        reply = self._library.listing.reply
+        chips: tuple[Chip | FilterChip, ...] = (*reply.chips, *reply.filters)
         if chips != tuple(button.chip for button in self.buttons):
             self.buttons = [ChipButton(chip, self._edit) for chip in chips]
             refill(self._flow, self.buttons)

@@ -54,6 +54,7 @@ class Lightbox(QWidget):
         self.setLayout(column(top, STRETCH, sides, STRETCH, margins=(12, 11, 12, 24)))
         self.setAccessibleName("Large preview")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # Spares the panes under it.
         self.setMouseTracking(True)
         self.addActions(actions.all)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -59,7 +59,7 @@ class Listing(QObject):
         self.problem: CirError | None = None
         self.is_outdated = False  # pictures have arrived since the search ran
         holdings.changed.connect(self._follow_library)
-        holdings.touched.connect(self._browse_again)
+        holdings.touched.connect(self._look_again)
 
     @property
     def is_busy(self) -> bool:
@@ -81,6 +81,8 @@ class Listing(QObject):
         rounds = rounds if has_query(rounds) else ()
         before, same_scope = self._rounds, where == self._where
         self._rounds, self._where = rounds, where
+        if not same_scope:
+            self._sheet.reread(where)
         if same_scope and rounds == before and not self.problem:
             return
         if same_scope and rounds and before and without_marks(rounds) == without_marks(before):
@@ -124,7 +126,7 @@ class Listing(QObject):
     def _take_ids(self, ids: Ids) -> None:
         change, self._pending = self._pending, Change.NONE
         self.problem, self.is_outdated = None, False
-        self._sheet.show_library(ids, self._where, fresh=change == Change.FRESH)
+        self._sheet.show_library(ids, fresh=change == Change.FRESH)
         self.changed.emit()
 
     def _take(self, reply: Reply) -> None:
@@ -151,7 +153,8 @@ class Listing(QObject):
         self._pending, self.problem = Change.NONE, error
         self.changed.emit()
 
-    def _browse_again(self) -> None:
+    def _look_again(self) -> None:
+        self._sheet.reread(self._where)
         if not self._rounds:
             self._ask(Change.APPEND)
 

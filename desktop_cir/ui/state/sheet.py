@@ -37,9 +37,13 @@ class Sheet(QObject):
     def __len__(self) -> int:
         return len(self.ids)
 
-    def show_library(self, ids: Ids, where: tuple[str, ...], *, fresh: bool) -> None:
-        self._results, self._where = {}, where
+    def show_library(self, ids: Ids, *, fresh: bool) -> None:
+        self._results = {}
         self._show(ids, fresh)
+
+    def reread(self, where: tuple[str, ...]) -> None:
+        """Files move and go offline under a listing. `where` chooses among a picture's copies."""
+        self._where = where
         self._pictures.expire()
 
     def show_results(self, results: Sequence[Result], *, fresh: bool) -> None:
@@ -52,7 +56,7 @@ class Sheet(QObject):
     def picture(self, index: int) -> Picture | None:
         """None until it has been read, which `changed` announces."""
         result = self.result(index)
-        return result.picture if result else self._pictures.get(int(self.ids[index]))
+        return self._pictures.get(int(self.ids[index])) or (result.picture if result else None)
 
     def index_of(self, picture_id: int) -> int | None:
         found = np.flatnonzero(self.ids == picture_id)
@@ -75,7 +79,7 @@ class Sheet(QObject):
         known = []
         for each in ids:
             result = self._results.get(each)
-            if not (picture := result.picture if result else self._pictures.peek(each)):
+            if not (picture := self._pictures.peek(each) or (result.picture if result else None)):
                 self._lane.run(Library.pictures, ids, self._where, then=then)
                 return
             known.append(picture)
