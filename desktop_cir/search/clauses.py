@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from desktop_cir.search.grammar import grammar
 from desktop_cir.search.vocabulary import ATTRIBUTES, COLOUR, DETAIL, term_for
@@ -37,6 +38,7 @@ def tokens_of(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).lower()
     plain = re.sub('["“”]', " ", re.sub("[’‘`´]", "'", plain))
     plain = re.sub(r"\bnon-", "non ", re.sub(r"\b(\w+)-free\b", r"no \1,", plain))
+    plain = re.sub(r"(?<!multi)(?<=\w)-(?:colou?red|patterned|printed)\b", "", plain)
     return [word for token in TOKEN.findall(plain) if (word := token.strip("'"))]
 
 
@@ -49,6 +51,14 @@ def clauses_of(tokens: list[str]) -> list[Clause]:
         if words in SWAP_ENDS and grammar().markers.get(current.opener) == "swap":
             current.mood = "not"
             clauses.append(Clause(opener="to"))
+        elif kind == "rejects":
+            rejected = next((each for each in reversed(clauses) if each.content), current)
+            rejected.mood = "not" if rejected.mood == "want" else rejected.mood
+            clauses.append(Clause())
+        elif words in grammar().verbs and _facet_of(current.words[-1:]) not in (None, DETAIL):
+            clauses.append(Clause(words=[words]))
+        elif words in ("a", "an", "it", "them") and _is_lone_verb(current.content):
+            current.words = [words]  # "stick a bow on it", "dye it black"
         elif kind == "word" or (kind == "swap" and current.content):
             current.words.append(words)
         elif kind in ("and", "or") and _facet_of(current.words[-1:]) == COLOUR == _facet_of(
@@ -92,16 +102,28 @@ def _opened_by(kind: str, words: str, current: Clause, following: str) -> Clause
 
 
 def _tidied(clauses: list[Clause]) -> list[Clause]:
+    said = Clause()
+    for clause, after in pairwise(clauses):
+        said = clause if clause.content else said
+        if after.mood == "not" and not after.content and clause.words[-1:] in (["is"], ["are"]):
+            said.mood = "not"  # "Black is not what I want."
     for clause, after in zip(clauses, [*clauses[1:], Clause()], strict=True):
         if clause.mood == "not" and clause.content[-1:] == ["enough"]:  # "not dark enough"
             clause.mood, clause.words = "more", clause.content[:-1]
-        if after.mood == "not" and not after.content and clause.words[-1:] in (["is"], ["are"]):
-            clause.mood = "not"  # "Black is not what I want."
+        if clause.content[-2:] in (["on", "it"], ["on", "them"]):
+            clause.words, clause.adds = clause.content[:-2], True
         is_attribute = _facet_of(after.content[-1:]) in ATTRIBUTES
         if after.opener == "to" and is_attribute and _facet_of(clause.content[-1:]) == DETAIL:
             # "Change the laces to red" asks for red laces.
             after.words, after.adds, clause.words = after.content + clause.content, True, []
     return [clause for clause in clauses if clause.content]
+
+
+def _is_lone_verb(words: list[str]) -> bool:
+    """One that gives an order. In "riding a horse" the verb is part of the picture."""
+    if len(words) != 1 or term_for(words[0]) or words[0] in grammar().prepositions:
+        return False
+    return not words[0].endswith("ing")
 
 
 def _facet_of(words: list[str]) -> str | None:

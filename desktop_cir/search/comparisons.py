@@ -40,7 +40,7 @@ def _pattern() -> re.Pattern[str]:
             (?!\ (?:to|into|from)\b)  # "Change the colour to red" names the new value itself.
             (?:\ (?P<verdict>{_any_of(words.verdicts)}))?
             (?P<but>\ but)?
-        | matching | to\ match )(?!\S)""",
+        | matching | to\ match | (?:that|which)\ match(?:es)? )(?!\S)""",
         re.VERBOSE,
     )
 

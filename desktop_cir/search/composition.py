@@ -23,6 +23,7 @@ from desktop_cir.search.wishes import Wish
 # the furthest that a reference is taken to be from a detail that it may well have already.
 HALF_DESCRIBED = 1.5
 FURTHEST_START = 0.5
+NO_NOUN = "photo"
 
 
 def compose_intent(rounds: tuple[Round, ...], context: Context) -> IntentQuery:
@@ -43,7 +44,7 @@ class _Composition:
         subject = self._kept_name(SUBJECT)
         colour = self._kept_name(COLOUR) if COLOUR in intent.comparisons else ""
         description, change = describe(intent, subject, colour), describe(intent, "", colour)
-        nouns = (*(wish.text for wish in intent.wanted(SUBJECT)), intent.scene, subject, "photo")
+        nouns = (*(wish.text for wish in intent.wanted(SUBJECT)), intent.scene, subject, NO_NOUN)
         noun = next(filter(None, nouns))
         contrasts = {wish: contrast(wish, noun) for wish in intent.wishes if _needs_contrast(wish)}
         # All at once, so that every core takes part.
@@ -62,7 +63,7 @@ class _Composition:
             findings += (Finding(each, chip) for each in self._for_wish(wish, contrasts.get(wish)))
         liked, disliked = (self._pictures(map(Shown, s)) for s in (marks.liked, marks.disliked))
         findings += map(Finding, evidence_from_marks(liked, disliked, intent, self._norms))
-        described = self._embedder.text(description) if change else None
+        described = self._embedder.text(description) if change and noun != NO_NOUN else None
         return IntentQuery(self._norms, findings, described, intent.facts, _phrases(intent))
 
     def _for_wish(self, wish: Wish, pair: tuple[str, str] | None) -> Iterator[Evidence]:
@@ -87,6 +88,8 @@ class _Composition:
         difference = self._embedder.text(towards) - self._embedder.text(away)
         direction = self._norms.standardised(difference if wish.wanted else -difference)
         weight = weights.COMPARATIVE if wish.scale else weights.DETAIL
+        if not self._reference and wish.wanted:
+            return Leaning(direction, weight * weights.WITHOUT_PICTURES)
         if not self._reference or not wish.steps:
             return Leaning(direction, weight)
         # Feedback says how a result should differ, so the reference marks what is not enough.

@@ -13,7 +13,7 @@ from desktop_cir import sealed
 from desktop_cir.arrays import Floats, unit
 from desktop_cir.encoders.model import Model
 from desktop_cir.progress import Listener, Progress, ignore
-from desktop_cir.search.vocabulary import DETAIL, SUBJECT, Term, facets
+from desktop_cir.search.vocabulary import CHATTER, DETAIL, SUBJECT, Term, facets
 
 VECTORS_FILE = "vectors.npy"
 TEXTS_PER_REPORT = 64
@@ -22,6 +22,7 @@ TEXTS_PER_REPORT = 64
 # does the most harm, so a subject has to be nearer, unless the sentence calls for a noun.
 SAME_VALUE, SAME_SUBJECT, SOME_SUBJECT = 0.55, 0.72, 0.4
 SUBJECT_LEAD_OVER_DETAILS = 0.1
+SOME_CHATTER, CHATTER_LEAD = 0.5, 0.1
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,9 @@ class Concepts:
         terms = _all_terms()
         best = int(nearness.argmax())
         term, best_detail = terms[best], nearness[[each.facet == DETAIL for each in terms]].max()
+        if term.facet == CHATTER:
+            others = nearness[[each.facet != CHATTER for each in terms]].max()
+            return term if nearness[best] >= max(others + CHATTER_LEAD, SOME_CHATTER) else None
         if term.facet != SUBJECT:
             return term if term.facet != DETAIL and nearness[best] >= SAME_VALUE else None
         if nearness[best] < best_detail + SUBJECT_LEAD_OVER_DETAILS:

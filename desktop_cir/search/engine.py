@@ -36,7 +36,7 @@ SAMPLE_ROWS = 2048
 JUDGED_FOR_WEAKNESS = 5
 COMPARED_FOR_PRICE = 10
 COPIES_SOUGHT = 20
-STRONG_MENTION = 2.0  # A match that its text vouches for this much is not weak.
+STRONG_MENTION = 1.0  # A match that its text vouches for this much is not weak.
 EXACT_LEAD = 100.0  # more than any picture can score by its looks
 # Sorting takes the matches that score this far from the library's median towards the best.
 GOOD_FROM = 0.6

@@ -12,7 +12,6 @@ from desktop_cir.search.reply import Chip
 
 # Past this resemblance two pictures tend to show the same thing, which earns a growing bonus.
 KINSHIP_FROM = 0.4
-KINSHIP_BONUS = 2.0
 KINSHIP_PULL = 1.5  # the slope of the score, bonus included, among the best pictures
 
 
@@ -67,10 +66,14 @@ class Having:
     floor: float = 0.003  # The encoder is sometimes sure and wrong.
 
     def score(self, pictures: Pictures) -> Floats:
-        return np.asarray(self.weight * np.log(self.met(pictures) + self.floor))
+        chance = pictures.chances(self.facet) @ self.shares
+        return np.asarray(self.weight * np.log(chance + self.floor))
 
     def met(self, pictures: Pictures) -> Floats:
-        return np.asarray(pictures.chances(self.facet) @ self.shares)
+        """The best term for against the best term against. Their sums would favour the many."""
+        chances, shares = pictures.chances(self.facet), self.shares / (self.shares.max() + 1e-9)
+        best, rival = (chances * shares).max(axis=1), (chances * (1 - shares)).max(axis=1)
+        return np.asarray(best / (best + rival))
 
     def pull(self, norms: Norms) -> Floats:
         return np.asarray(norms.direction_of(self.facet, self.shares) * self.weight)
@@ -84,11 +87,12 @@ def avoiding(facet: str, shares: Floats) -> Having:
 class Resembling:
     departure: Floats  # a picture, as `Norms.without` gives it
     weight: float
+    kinship_bonus: float = weights.KINSHIP
 
     def score(self, pictures: Pictures) -> Floats:
         resemblance = pictures.resemblance(self.departure)
         kinship = np.maximum(resemblance - KINSHIP_FROM, 0)
-        return np.asarray(self.weight * (resemblance + KINSHIP_BONUS * kinship**2))
+        return np.asarray(self.weight * (resemblance + self.kinship_bonus * kinship**2))
 
     def met(self, pictures: Pictures) -> Floats:
         return np.clip(pictures.resemblance(self.departure), 0, 1)

@@ -9,7 +9,7 @@ from desktop_cir.search.facts import Fact, take_facts
 from desktop_cir.search.grammar import grammar
 from desktop_cir.search.marks import Marks
 from desktop_cir.search.request import ChipEdit, Round
-from desktop_cir.search.vocabulary import DETAIL, SUBJECT, term_for
+from desktop_cir.search.vocabulary import CHATTER, DETAIL, SUBJECT, term_for
 from desktop_cir.search.wishes import Guess, Wish, spans_of, wishes_of
 
 COMPARISON_CHIPS = {"same": "same {}", "other": "another {}"}
@@ -65,7 +65,10 @@ class Intent:
                 self.wishes = [old for old in self.wishes if not _is_about_any(old, found)]
             else:
                 heard += found
-        self._add(heard)
+        described = [wish for wish in heard if wish.facet != CHATTER]
+        if not (described or comparisons or facts):
+            described = [replace(wish, facet=DETAIL) for wish in heard]  # It is all there is.
+        self._add(described)
 
     def _compare(self, facet: str, kind: str) -> None:
         if kind == "same" and self.wanted(facet):
@@ -146,6 +149,8 @@ def intent_after(rounds: tuple[Round, ...], guess: Guess) -> Intent:
 def _is_noun_phrase(clauses: list[Clause]) -> bool:
     """As "a red dress with pockets" is. It then splits into chips that later rounds can replace."""
     if not clauses or len(clauses[0].content) > 5 or any(len(c.content) > 3 for c in clauses[1:]):
+        return False
+    if any(word in grammar().verbs for clause in clauses for word in clause.words):
         return False
     wishes = [wish for clause in clauses for wish in wishes_of(clause, lambda *_: None)]
     subjects = [wish for wish in wishes if wish.facet == SUBJECT and wish.wanted]

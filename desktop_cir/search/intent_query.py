@@ -18,8 +18,8 @@ VALUE_PULLS = (0.3, 2.0)
 
 # A match is weak when some word of the vocabulary fits it better than the search by this cosine,
 WEAK_TEXT_MARGIN = 0.02
-# when it has less than this chance of a wanted value,
-WEAK_CHANCE = 0.05
+# when it meets a wanted value less than this,
+WEAK_VALUE = 0.1
 # or, with only pictures to go by, when it resembles them less than this.
 WEAK_RESEMBLANCE = 0.33
 
@@ -28,7 +28,7 @@ WEAK_RESEMBLANCE = 0.33
 class IntentQuery:
     norms: Norms
     findings: list[Finding]
-    description: Floats | None
+    description: Floats | None  # if the words say what the picture is of
     facts: list[Fact]
     phrases: dict[str, float]
 
@@ -57,18 +57,20 @@ class IntentQuery:
 
     def is_weak(self, best: Floats) -> bool:
         pictures = Pictures(best, self.norms)
-        if self.description is None:
-            likenesses = [
-                evidence.met(pictures).max()
-                for evidence, _ in self.findings
-                if isinstance(evidence, Resembling) and evidence.weight > 0
-            ]
-            return bool(max(likenesses, default=1) < WEAK_RESEMBLANCE)
-        best_word = (best @ self.norms.concepts.prototypes[SUBJECT].T).max(axis=1)
-        fits = best @ self.description >= best_word - WEAK_TEXT_MARGIN
+        fits = np.ones(len(best), bool)
+        likenesses = [
+            evidence.met(pictures)
+            for evidence, _ in self.findings
+            if isinstance(evidence, Resembling) and evidence.weight > 0
+        ]
+        if self.description is not None:
+            best_word = (best @ self.norms.concepts.prototypes[SUBJECT].T).max(axis=1)
+            fits &= best @ self.description >= best_word - WEAK_TEXT_MARGIN
+        elif likenesses and not self.phrases:
+            fits &= np.max(likenesses, axis=0) >= WEAK_RESEMBLANCE
         for chip, evidence in self._shown:
             if chip.role == "wanted" and isinstance(evidence, Having):
-                fits &= evidence.met(pictures) >= WEAK_CHANCE
+                fits &= evidence.met(pictures) >= WEAK_VALUE
         return not fits.any()
 
     @cached_property

@@ -10,7 +10,7 @@ from desktop_cir.search.evidence import Finding, Having, Resembling, avoiding
 from desktop_cir.search.intent import COMPARISON_CHIPS, Intent
 from desktop_cir.search.norms import Norms, Pictures, by_family, covered_by
 from desktop_cir.search.reply import Chip
-from desktop_cir.search.vocabulary import COLOUR, EXCLUSIVE, STYLE, SUBJECT, Term, facets
+from desktop_cir.search.vocabulary import COLOUR, DETAIL, EXCLUSIVE, STYLE, SUBJECT, Term, facets
 
 # How sure a reading must be to show as a chip and to enter the description.
 SURE_ENOUGH = {SUBJECT: 0.3, COLOUR: 0.5, STYLE: 0.8}
@@ -41,7 +41,9 @@ class Reference:
 
     def findings(self, earlier: Pictures) -> Iterator[Finding]:
         departure, weight = self._departure(self.pictures), self._likeness_weight()
-        yield Finding(Resembling(departure, weight))
+        is_reshaped = any(wish.facet == DETAIL for wish in self._intent.wishes)
+        kinship = weights.KINSHIP_WITH_NEW_DETAILS if is_reshaped else weights.KINSHIP
+        yield Finding(Resembling(departure, weight, kinship))
         if len(earlier.vectors):
             # The reference before this one still counts, as far as the two are of one kind.
             share = self._share_of(earlier) * weights.LIKENESS_SHARE_FOR_EARLIER_REFERENCE

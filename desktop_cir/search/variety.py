@@ -12,12 +12,13 @@ def varied(scores: Floats, vectors: Floats, strength: float) -> Floats:
     placed before it. None falls below the worst, so whatever follows the pool stays behind it."""
     departures = unit(vectors - vectors.mean(axis=0))
     likeness = (departures @ departures.T).clip(0, 1)
-    span = float(scores[0] - scores[-1])
+    # Variety is worth about the lead of the best over the merely good, so poor ones stay out.
+    span = float(scores[0] - scores[len(scores) // 5])
     repetition = np.zeros(len(scores), np.float32)
     waiting = np.ones(len(scores), bool)
     result = np.empty_like(scores)
     for _ in scores:
-        worth = np.where(waiting, scores + 2 * strength * span * (1 - repetition), -np.inf)
+        worth = np.where(waiting, scores + 1.5 * strength * span * (1 - repetition), -np.inf)
         chosen = worth.argmax()
         result[chosen], waiting[chosen] = worth[chosen], False
         repetition = np.maximum(repetition, likeness[chosen])

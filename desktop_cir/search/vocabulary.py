@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 SUBJECT, COLOUR, PATTERN, MATERIAL = "subject", "colour", "pattern", "material"
-STYLE, SETTING, DETAIL = "style", "setting", "detail"
+STYLE, SETTING, DETAIL, CHATTER = "style", "setting", "detail", "chatter"
 ATTRIBUTES = (COLOUR, PATTERN, MATERIAL)  # in the order that they stand before a noun
 # A picture has one value of each of these, so a new wish replaces the old. Details add up.
 EXCLUSIVE = (SUBJECT, *ATTRIBUTES, STYLE, SETTING)
@@ -42,7 +42,7 @@ def read_resource(name: str) -> dict[str, Any]:
 
 @cache
 def facets() -> dict[str, Facet]:
-    return {name: _read_facet(name) for name in (*EXCLUSIVE, DETAIL)}
+    return {name: _read_facet(name) for name in (*EXCLUSIVE, DETAIL, CHATTER)}
 
 
 def term_for(words: str) -> Term | None:
@@ -57,7 +57,9 @@ def term_for(words: str) -> Term | None:
 
 @cache
 def _spellings() -> dict[str, Term]:
-    return {words: term for facet in facets().values() for words, term in facet.spellings.items()}
+    """Without the chatter, whose words can be part of a description, as in "work boots"."""
+    spellings = (facets()[name].spellings for name in (*EXCLUSIVE, DETAIL))
+    return {words: term for facet in spellings for words, term in facet.items()}
 
 
 def _read_facet(name: str) -> Facet:

@@ -11,6 +11,10 @@ DESCRIPTION = 0.85
 CHANGE = 0.7
 
 LIKENESS = 7.5
+# The bonus for showing the very same thing. It is less when a detail should differ, which the
+# same thing in another colour cannot offer.
+KINSHIP = 2.0
+KINSHIP_WITH_NEW_DETAILS = 1.0
 CLOSENESS_RANGE = 3.0  # the factor at either end of the closeness control
 LIKENESS_SHARE_FOR_NEW_SUBJECT = 0.3
 LIKENESS_SHARE_FOR_NEW_STYLE = 0.5
@@ -25,7 +29,7 @@ WANTED = {SUBJECT: 1.2, COLOUR: 1.0, PATTERN: 1.0, MATERIAL: 0.6, STYLE: 3.0, SE
 UNWANTED = 2.5
 RELATIVES = 0.3  # how well maroon will do for burgundy
 SHADES = 0.4  # and how well burgundy will do for red
-WITHOUT_PICTURES = 0.5  # With no likeness to outvote, values need less weight.
+WITHOUT_PICTURES = 0.5  # With no likeness to outvote, wishes need less weight.
 
 DETAIL = 1.0
 COMPARATIVE = 0.45

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from desktop_cir.search.clauses import Clause
 from desktop_cir.search.grammar import Pole, grammar
 from desktop_cir.search.vocabulary import (
+    CHATTER,
     COLOUR,
     DETAIL,
     MATERIAL,
@@ -18,6 +19,7 @@ from desktop_cir.search.vocabulary import (
 )
 
 LONGEST_TERM = 4
+LONGEST_GUESS = 4
 PLACE = "place"
 
 # The term that an unknown word stands for. When the word should be a noun, the flag is set.
@@ -65,6 +67,8 @@ def spans_of(words: list[str]) -> list[Span]:
 def _split_at_prepositions(clause: Clause) -> list[Clause]:
     """Two wishes in "a dress in red" and "no buckle in red", but one in "a strap on the side"."""
     words = clause.content
+    if term_for(" ".join(words)):
+        return [clause]
     for index, word in enumerate(words[1:], 1):
         if word in grammar().prepositions or word in ("as", "of"):
             before, after = Clause(words=words[:index]), Clause(words=words[index:])
@@ -92,9 +96,13 @@ def _read(clause: Clause, guess: Guess) -> Iterator[Wish]:
         return
 
     spans, text = spans_of(words), " ".join(words)
-    if len(words) <= 2 and not any(span.term for span in spans):
+    if len(words) <= LONGEST_GUESS and not any(span.term for span in spans):
         expects_noun = not clause.adds and (clause.opener == "to" or _has_article(clause))
-        spans = [Span(text, guess(text, expects_noun))]
+        term = guess(text, expects_noun)
+        if term and term.facet == CHATTER and clause.mood == "want" and not clause.adds:
+            yield Wish(text, CHATTER, slot=text)
+            return
+        spans = [Span(text, term)] if term and term.facet != CHATTER and len(words) < 3 else spans
     names_value = _are_values(spans) or (spans[-1].facet == SUBJECT and _has_article(clause))
     if clause.mood == "less" or (clause.mood == "more" and not names_value):
         pole = grammar().adjectives.get(words[0], Pole(words[0], ""))
@@ -108,14 +116,20 @@ def _read(clause: Clause, guess: Guess) -> Iterator[Wish]:
         start = next(index for index in range(len(spans)) if _are_values(spans[index:]))
         yield from _read(Clause(words=_words_of(spans[:start])), guess)  # "shiny gold"
         yield from _values(spans[start:], wanted)
+    elif words[0].endswith("ing") and words[1:2] in (["a"], ["an"], ["the"]):
+        yield Wish(text, wanted=wanted, slot=words[0], link="")  # "riding a horse"
     elif place := _place(clause):
         yield Wish(place, wanted=wanted, slot=PLACE, link="")
-    elif spans[-1].facet == SUBJECT and not clause.adds:
+    elif spans[-1].facet == SUBJECT and not clause.adds and not _has_preposition(spans):
         yield from _subject(spans, wanted, guess)
     else:
         is_adjective = len(words) == 1 and not clause.adds and clause.opener in ("", "not")
         link = "before" if is_adjective and not _has_article(clause) else "with"
         yield Wish(text, wanted=wanted, slot=_head_of(words), link=link)
+
+
+def _has_preposition(spans: list[Span]) -> bool:
+    return any(span.text in grammar().prepositions for span in spans)
 
 
 def _words_of(spans: list[Span]) -> list[str]:
@@ -151,7 +165,9 @@ def _values(spans: list[Span], wanted: bool) -> Iterator[Wish]:
 
 def _subject(spans: list[Span], wanted: bool, guess: Guess) -> Iterator[Wish]:
     """In "pale blue strappy sandals", a colour and the subject "strappy sandals"."""
-    *before, noun = spans
+    # What stands before a filler word is talk, as in "hoping for trousers".
+    fillers = [index for index, span in enumerate(spans) if span.text in ("a", "an", "for", "some")]
+    *before, noun = spans = spans[fillers[-1] + 1 :] if fillers else spans
     assert noun.term
     values: list[Span] = []
     others: list[Span] = []

@@ -69,6 +69,11 @@ def test_typos_and_other_languages_replace_a_colour_too(ask, boot, text):
     assert names(ask(Round(boot, text="in red"), text), 1)[0].startswith("yellow-ankle-boot")
 
 
+def test_talk_around_a_wish_is_passed_over(ask, boot):
+    reply = ask(Round(boot, text="wonderful, but I reckon green would be nicer"))
+    assert [chip.text for chip in reply.chips if chip.role != "seen"] == ["green"]
+
+
 def test_likes_teach_what_they_share(ask, sample_pictures):
     liked = tuple(
         sample_pictures / f"dress/pink-dress{end}.jpg" for end in ("", "-with-long-sleeves")
@@ -93,11 +98,9 @@ def test_a_crop_searches_for_that_part(ask, boot, sample_pictures, tmp_path):
 
 
 def test_exploring_shows_more_variety_than_staying_close(ask, boot):
-    def colours(closeness):
-        return {name.split("-")[0] for name in names(ask(Round(boot, closeness=closeness)), 8)}
-
-    assert len(colours(0)) > len(colours(1))
-    assert all("boot" in name for name in names(ask(Round(boot, closeness=0)), 6))
+    explored, close = (names(ask(Round(boot, closeness=each)), 8) for each in (0, 1))
+    assert sum("buckle" in name for name in explored) < sum("buckle" in name for name in close)
+    assert all("boot" in name for name in explored)
 
 
 @pytest.mark.parametrize(
