@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from desktop_cir.encoders.store import models_folder
 from desktop_cir.search.request import MAX_CHARACTERS
 from desktop_cir.ui.panes import drop_zones
 from desktop_cir.ui.panes.details import Meter
@@ -176,6 +177,17 @@ def test_a_filter_that_cannot_be_applied_says_so_and_can_be_removed(user):
     user.click(chip, chip.parts()["remove"].center())
     user.settle()
     assert not user.sees("is not applied")
+
+
+def test_a_search_that_waits_for_preparations_shows_their_progress(open_window, library, tmp_path):
+    assert models_folder().is_relative_to(tmp_path.parent), "These must be the tests' own models."
+    for cache in models_folder().glob("*/vocabulary-*"):
+        shutil.rmtree(cache)
+    user, seen = open_window(library.folder), []
+    user.library.listing.changed.connect(lambda: seen.append(user.sees("Getting ready to search")))
+    user.say("red")
+    assert any(seen)
+    assert user.space.grid.isVisible()
 
 
 def test_a_region_and_the_closeness_control(user, photos):

@@ -117,6 +117,16 @@ class Centre(QFrame):
 
     def _without_results(self) -> Wording | None:
         library, listing = self._library, self._library.listing
+        if listing.loading and listing.is_searching:
+            note = "This happens only once, and your search runs straight after."
+            return Wording(
+                "sparkle",
+                "Getting ready to search",
+                listing.loading.describe(),
+                (),
+                note,
+                listing.loading,
+            )
         if len(library.sheet) or listing.is_replacing:
             return None
         if listing.problem:

@@ -9,6 +9,7 @@ from desktop_cir.api import Library
 from desktop_cir.arrays import Ids
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
+from desktop_cir.progress import Progress
 from desktop_cir.search.marks import marks_after
 from desktop_cir.search.reply import Reply
 from desktop_cir.search.request import Request, Source
@@ -57,6 +58,7 @@ class Listing(QObject):
         self.ranking = Ranking()
         self.reply = NO_REPLY
         self.problem: CirError | None = None
+        self.loading: Progress | None = None  # long preparations that a search has to wait for
         self.is_outdated = False  # pictures have arrived since the search ran
         holdings.changed.connect(self._follow_library)
         holdings.touched.connect(self._look_again)
@@ -158,12 +160,21 @@ class Listing(QObject):
         if not self._rounds:
             self._ask(Change.APPEND)
 
+    def _note_loading(self, progress: Progress | None) -> None:
+        self.loading = progress
+        self.changed.emit()
+
     def _follow_library(self, before: Overview) -> None:
         now = self._holdings.now
         if _can_search(now) and (not self._is_warm or now.status.model != before.status.model):
             self._is_warm = True
-            # If this fails, so does the first search, which is the time to say so.
-            self._engine.run(Library.load_search, failed=lambda _: None)
+            self._engine.run(
+                Library.load_search,
+                listener=lambda progress: self._engine.post(partial(self._note_loading, progress)),
+                then=self._note_loading,
+                # The first search then fails too, which is the time to say so.
+                failed=lambda _: self._note_loading(None),
+            )
         if not self._rounds:
             return
         old, new = before.status, now.status
