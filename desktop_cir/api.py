@@ -31,6 +31,7 @@ from desktop_cir.library.searches import SavedSearch
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, ignore
 from desktop_cir.search import evaluation, sources, wire
+from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.duplicate_groups import DuplicateGroup, find_duplicates
 from desktop_cir.search.reply import Reply
 from desktop_cir.search.request import Candidates, Request, Round, Source
@@ -344,10 +345,13 @@ class Library:
 
     def _model(self, source: AnyPath | None, listener: Listener) -> Model:
         if source:
-            return models.install(os.fspath(source), listener)
-        if space := self._store.spaces.target():
-            return models.require(space.fingerprint, space.source, listener)
-        return models.install(listener=listener)
+            model = models.install(os.fspath(source), listener)
+        elif space := self._store.spaces.target():
+            model = models.require(space.fingerprint, space.source, listener)
+        else:
+            model = models.install(listener=listener)
+        prepare_concepts(model, listener)  # Now, so that the first search does not wait for it.
+        return model
 
     def _current_engine(self, listener: Listener) -> "Engine":
         from desktop_cir.search.engine import Engine  # Only searching loads ONNX Runtime.

@@ -59,7 +59,7 @@ def product_by_code(store: Store, code: str, catalogue: str | None = None) -> Pr
 
 def _variants(store: Store, code: str) -> dict[int, Product]:
     rows = store.db.execute("SELECT variant_id FROM codes WHERE code = ?", [comparable(code)])
-    return dict(sorted(store.products._through(variant for (variant,) in rows).items()))
+    return dict(sorted(store.products.through(variant for (variant,) in rows).items()))
 
 
 def _of_product(store: Store, key: ProductKey, place: Place) -> Entry:

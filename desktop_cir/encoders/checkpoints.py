@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -69,7 +70,7 @@ def obtain(source: str, listener: Listener) -> Checkpoint:
     if folder.is_dir():
         return Checkpoint(folder.resolve(), str(folder.resolve()))
     if not HUB_NAME.fullmatch(source):
-        raise CirError(f"There is no model folder {source}. Give --model a folder or a hub name.")
+        raise CirError(f"There is no model folder {source}. Choose a folder or a hub name.")
     name, _, revision = source.partition("@")
     if is_default(source):
         revision = DEFAULT_COMMIT
@@ -122,7 +123,7 @@ def _download(name: str, revision: str | None, listener: Listener) -> Checkpoint
     except CirError:
         raise
     except Exception as error:  # The hub client lets its HTTP library's errors through.
-        cause = str(error).strip().partition("\n")[0][:160].rstrip(".") or type(error).__name__
+        cause = textwrap.shorten(str(error), 160, placeholder="…").rstrip(".") or repr(error)
         raise CirError(
             f"Could not download {name} ({cause}). Check the name, the connection and the free "
             "disk space and try again, or copy the model's folder here and choose it as the model."

@@ -49,7 +49,7 @@ def require(fingerprint: str, source: str, listener: Listener = ignore) -> Model
     if model.fingerprint != fingerprint:
         raise CirError(
             f"The model at {source} has changed since this library was indexed. "
-            "Index again with --model to use it."
+            "Choose it as the model again to use it."
         )
     return model
 

@@ -40,7 +40,7 @@ class Products:
     def of(self, picture_ids: Iterable[int], where: Sequence[str] = ()) -> dict[int, Product]:
         """For each picture that has one, the variant that it shows."""
         chosen = self.variants_of(picture_ids, where)
-        products = self._through(chosen.values())
+        products = self.through(chosen.values())
         # An import may have replaced the variants between the two queries.
         return {picture: products[each] for picture, each in chosen.items() if each in products}
 
@@ -66,7 +66,7 @@ class Products:
         """The product seen through each of its variants, in the table's order."""
         source = f"{WITH_VARIANTS} WHERE folded = ? AND handle = ?"
         ids = select_ids(self._db, "variants.id", source, [comparable(catalogue), handle])
-        return [product for _, product in sorted(self._through(ids).items())]
+        return [product for _, product in sorted(self.through(ids).items())]
 
     def picture_ids(self, catalogue: str, handle: str) -> list[int]:
         """Its views that a file holds, the main one first."""
@@ -94,7 +94,7 @@ class Products:
         found = self._db.execute(query, [comparable(catalogue)]).fetchone()
         return list(json.loads(found[0])) if found else []
 
-    def _through(self, variant_ids: Iterable[int]) -> dict[int, Product]:
+    def through(self, variant_ids: Iterable[int]) -> dict[int, Product]:
         rows = self._db.execute(
             f"""SELECT variants.id, name, handle, sku, title, price, in_stock, discontinued, cells
             FROM {WITH_VARIANTS} JOIN variant_cells ON variant_id = variants.id

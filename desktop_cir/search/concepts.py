@@ -1,6 +1,7 @@
 """The vocabulary as vectors of one model, encoded once and kept beside it."""
 
 import hashlib
+import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -61,6 +62,8 @@ def prepare_concepts(model: Model, listener: Listener = ignore) -> Path:
     if not sealed.is_intact(folder):
         with FileLock(model.folder / "vocabulary.lock"):
             if not sealed.is_intact(folder):
+                for outdated in model.folder.glob("vocabulary-*"):
+                    shutil.rmtree(outdated, ignore_errors=True)
                 with sealed.building(folder) as draft:
                     np.save(draft / VECTORS_FILE, _encode(model, texts, listener))
     return folder / VECTORS_FILE

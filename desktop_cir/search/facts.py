@@ -96,15 +96,17 @@ def _readers() -> list[tuple[re.Pattern[str], Callable[[re.Match[str], str], lis
     longest_first = sorted(grammar().facts.items(), key=lambda item: -len(item[0]))
     bounds = "|".join(re.escape(words) for words, kind in longest_first if kind in OPERATORS)
     phrases = "|".join(re.escape(words) for words, kind in longest_first if kind not in OPERATORS)
+    bound, side = f"(?P<bound>{bounds})", "(?: (?P<side>wide|tall|high))?"
+    stars, when = r"(?P<stars>[1-5])\+?[ -]stars?", "(?P<when>in|from|before|after|since)"
     readers = {
-        rf"(?P<bound>{bounds}) (?P<amount>[\d.,]*\d) ?(?:px|pixels)(?: (?P<side>wide|tall|high))?": _width,
-        r"(?:at least |rated )?(?P<stars>[1-5])\+?[ -]stars?(?: (?:or more|and up))?" + CLAUSE_END: _stars,
-        rf"(?:taken |shot )?(?P<when>in|from|before|after|since) (?P<year>{YEAR}){CLAUSE_END}": _year,
+        rf"{bound} (?P<amount>[\d.,]*\d) ?(?:px|pixels){side}": _width,
+        rf"(?:at least |rated )?{stars}(?: or more| and up)?{CLAUSE_END}": _stars,
+        rf"(?:taken |shot )?{when} (?P<year>{YEAR}){CLAUSE_END}": _year,
         rf"between (?P<least>{AMOUNT}) and (?P<most>{AMOUNT}){CLAUSE_END}": _price_range,
-        rf"(?P<bound>{bounds}) ?(?P<amount>{AMOUNT}){CLAUSE_END}": _price,
+        rf"{bound} ?(?P<amount>{AMOUNT}){CLAUSE_END}": _price,
         r"(?:near |close to )?(?P<hex>#[0-9a-f]{6})": _hex_colour,
         phrases: _phrase,
-    }  # fmt: skip
+    }
     lead = (
         r"(?<![\w#])(?:(?P<not>not|no(?! more| less)|nothing|without) (?:an? )?|(?:with|on) an? )?"
     )

@@ -135,7 +135,7 @@ def test_two_indexers_and_a_user_at_once(library, photos):
 
     def edit_and_search():
         nonlocal edits
-        edits += library.tags.add(f"tag {edits}", [photos / "0.png"])
+        edits += library.tags.add(f"tag {edits}", [photos / "0.png"]).count
         assert library.search(Request((Round(image=photos / "0.png"),))).results
         return all(indexer.poll() is not None for indexer in indexers)
 

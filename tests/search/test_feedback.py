@@ -97,9 +97,11 @@ def test_a_crop_searches_for_that_part(ask, boot, sample_pictures, tmp_path):
     assert names(left, 1) + names(right, 1) == [boot.stem, "blue-armchair"]
 
 
-def test_exploring_shows_more_variety_than_staying_close(ask, boot):
-    explored, close = (names(ask(Round(boot, closeness=each)), 8) for each in (0, 1))
-    assert sum("buckle" in name for name in explored) < sum("buckle" in name for name in close)
+def test_exploring_shows_more_variety(ask):
+    explored, usual = (names(ask("ankle boot", Round(closeness=each)), 8) for each in (0, 0.5))
+    assert len({name.split("-")[0] for name in explored}) > len(
+        {name.split("-")[0] for name in usual}
+    )
     assert all("boot" in name for name in explored)
 
 
