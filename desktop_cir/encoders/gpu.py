@@ -1,5 +1,6 @@
 """Run a model's image tower with torch at half precision."""
 
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -23,9 +24,14 @@ class GpuImageEncoder:
         self._model, self._device = model, device
         checkpoint = checkpoints.obtain(model.source, listener)
         self._tower = ImageTower(*load_checkpoint(checkpoint.folder)).half()
+        self._one_at_a_time = threading.Lock()
         self.pictures_that_fit = self.batch_size
 
     def __call__(self, pictures: Sequence[Pixels]) -> Floats:
+        with self._one_at_a_time:  # Two batches would need twice the memory.
+            return self._encode(pictures)
+
+    def _encode(self, pictures: Sequence[Pixels]) -> Floats:
         while size := self.pictures_that_fit:
             try:
                 starts = range(0, len(pictures), size)

@@ -13,7 +13,7 @@ class ImageEncoder(Protocol):
     batch_size: int
 
     def __call__(self, pictures: Sequence[Pixels]) -> Floats:
-        """A unit vector for each preprocessed picture, in order."""
+        """A unit vector for each preprocessed picture, in order. Any thread may call."""
 
 
 def image_encoder(model: Model, device: Device, listener: Listener = ignore) -> ImageEncoder:

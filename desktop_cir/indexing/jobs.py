@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from desktop_cir import media
+from desktop_cir.arrays import Pixels
 from desktop_cir.indexing.decoders import Decoders
 from desktop_cir.indexing.pages import Page
 from desktop_cir.indexing.scan import ChangedFile
@@ -19,6 +20,9 @@ class Job:
     pages: list[Page] = field(default_factory=list)
     problem: media.UnreadableError | None = None
     is_unsettled: bool = False  # It changed or left after the scan, so a later run sees to it.
+
+    def pixels(self) -> list[Pixels]:
+        return [] if self.is_unsettled else [page.pixels for page in self.pages]
 
     def may_have_many_pages(self) -> bool:
         return self.is_new and self.file.relative.lower().endswith((b".pdf", b".ai"))

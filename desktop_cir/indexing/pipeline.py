@@ -1,9 +1,10 @@
 """Bring a library up to date with its folders."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import cached_property, partial
+from typing import TypeVar
 
 from desktop_cir import media
 from desktop_cir.arrays import Floats, Pixels
@@ -25,6 +26,8 @@ from desktop_cir.progress import Listener
 
 MAX_DECODERS = 16
 AHEAD_PER_CORE = 8
+
+T = TypeVar("T")
 
 
 def update(
@@ -85,12 +88,11 @@ class _Run:
             AHEAD_PER_CORE * CORES,
             weight=lambda job: AHEAD_PER_CORE if job.may_have_many_pages() else 1,
         )
-        for batch in batches(decoded, lambda job: len(job.pages), lambda: self._encoder.batch_size):
-            settled = [job for job in batch if not job.is_unsettled]
-            vectors = iter(self._encode([page.pixels for job in settled for page in job.pages]))
+        for batch, vectors in self._encode(decoded, Job.pixels):
             with self._store.writing():
-                for job in settled:
-                    self._commit(job, vectors)
+                for job in batch:
+                    if not job.is_unsettled:
+                        self._commit(job, vectors)
             self._in_flight -= {job.digest for job in batch if job.is_new}
             meter.advance(len(batch))
             roots[:] = self._store.files.roots()  # The user may have removed one.
@@ -110,8 +112,7 @@ class _Run:
             for picture in pictures.get([picture_id])
         )
         decoded = map_ahead(threads, decode, known, AHEAD_PER_CORE * CORES)
-        for batch in batches(decoded, lambda _: 1, lambda: self._encoder.batch_size):
-            vectors = self._encode([pixels for _, pixels in batch])
+        for batch, vectors in self._encode(decoded, lambda known: [known[1]]):
             with self._store.writing():
                 for (picture_id, _), vector in zip(batch, vectors, strict=True):
                     self._store.spaces.add(self.space, picture_id, vector)
@@ -121,9 +122,22 @@ class _Run:
     def _encoder(self) -> ImageEncoder:
         return image_encoder(self._model, choose_device(self._device), self._listener)
 
-    def _encode(self, pictures: list[Pixels]) -> list[Floats]:
-        self.encoded += len(pictures)
-        return list(self._encoder(pictures)) if pictures else []
+    def _encode(
+        self, items: Iterable[T], pixels_of: Callable[[T], list[Pixels]]
+    ) -> Iterator[tuple[list[T], Iterator[Floats]]]:
+        """Batches with their vectors. The next has begun meanwhile, so the encoder never idles."""
+
+        def encode(batch: list[T]) -> tuple[list[T], list[Floats]]:
+            pictures = [pixels for item in batch for pixels in pixels_of(item)]
+            return batch, list(self._encoder(pictures)) if pictures else []
+
+        batched = batches(
+            items, lambda item: len(pixels_of(item)), lambda: self._encoder.batch_size
+        )
+        with ThreadPoolExecutor(2) as callers:
+            for batch, vectors in map_ahead(callers, encode, batched, ahead=1):
+                self.encoded += len(vectors)
+                yield batch, iter(vectors)
 
     def _sort_out(self, job: Job) -> Job:
         """Of files with the same content, only the first is decoded."""
