@@ -1,0 +1,80 @@
+"""The list of fields to filter on: their order, and finding one among many."""
+
+from collections.abc import Sequence
+
+from desktop_cir.errors import CirError
+from desktop_cir.library.comparing import comparable, field_key
+from desktop_cir.library.conditions import Condition
+from desktop_cir.library.fields import FieldSummary
+from desktop_cir.ui.sheets.filter_words import title_of, value_words
+from desktop_cir.ui.sheets.rows import Row
+
+# The built-in fields, each with its icon.
+GROUPS = {
+    "Products": {"price": "money", "in stock": "package", "discontinued": "archive"},
+    "Pictures": {
+        "colour": "palette",
+        "orientation": "crop",
+        "format": "file",
+        "transparent": "circle-half",
+        "width": "arrows-horizontal",
+        "height": "arrows-vertical",
+        "size": "hard-drive",
+        "taken": "calendar-blank",
+        "offline": "cloud-slash",
+    },
+    "Organised by": {"rating": "star", "tag": "tag", "collection": "cards", "keyword": "hash"},
+}
+COLUMNS = "Catalogue columns"
+COLUMN_ICONS = {"number": "sliders-horizontal", "date": "calendar-blank"}
+
+
+def conditions_on(field: FieldSummary, where: Sequence[str]) -> list[Condition]:
+    return [each for each in map(_read, where) if each and _key(each) == field_key(field.name)]
+
+
+def is_named(field: FieldSummary, sought: str) -> bool:
+    return any(
+        comparable(sought) in comparable(each) for each in (field.name, title_of(field.name))
+    )
+
+
+def field_rows(fields: Sequence[FieldSummary], where: Sequence[str], sought: str) -> list[Row]:
+    """Those that have the sought letters in their name or in one of their values."""
+    found = {each.name: each for each in fields if is_named(each, sought) or _holds(each, sought)}
+    columns = {
+        name: COLUMN_ICONS.get(field.kind, "list-bullets")
+        for name, field in found.items()
+        if not field.built_in
+    }
+    rows = []
+    for heading, icons in {**GROUPS, COLUMNS: columns}.items():
+        if names := [name for name in icons if name in found]:
+            rows.append(Row(heading, heading, is_heading=True))
+        for name in names:
+            is_set = bool(conditions_on(found[name], where))
+            note = "On" if is_set else ""
+            rows.append(Row(name, title_of(name), note=note, icon=icons[name], is_lit=is_set))
+    return rows
+
+
+def _holds(field: FieldSummary, sought: str) -> bool:
+    words = (value_words(field.name, value) for value, _ in field.values)
+    return field.kind in ("text", "flag") and any(
+        comparable(sought) in comparable(each) for each in words
+    )
+
+
+def _read(text: str) -> Condition | None:
+    try:
+        return Condition.read(text)
+    except CirError:
+        return None
+
+
+def _key(condition: Condition) -> str:
+    key = field_key(condition.field)
+    if key not in ("colour", "color"):
+        return key
+    # A colour in words means the catalogue's column.
+    return "colour" if condition.value.startswith("#") else field_key(f"product.{key}")
