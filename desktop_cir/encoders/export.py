@@ -1,7 +1,6 @@
 """Turn a checkpoint into the files that run without torch, and check them on this CPU."""
 
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +9,13 @@ import onnx
 import torch
 import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch.utils.hooks import RemovableHandle
 
 from desktop_cir.arrays import unit
 from desktop_cir.encoders import calibration
 from desktop_cir.encoders.checkpoints import Checkpoint
 from desktop_cir.encoders.cpu import Session
+from desktop_cir.encoders.merging import merge_tokens
 from desktop_cir.encoders.model import IMAGE_TOWER, TEXT_TOWER, TOKEN_TABLE, Model, TokenLayout
 from desktop_cir.encoders.smoothing import refine_first_layer, smooth
 from desktop_cir.encoders.tokens import SENTENCEPIECE_FILE, TOKENIZERS_FILE, Tokenizer
@@ -22,8 +23,6 @@ from desktop_cir.encoders.towers import ImageTower, TextTower, load_checkpoint, 
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Listener, Progress
 
-# Fastest first. Without VNNI, sums of 8-bit products can saturate; 7-bit weights cannot.
-PRECISIONS = ("int8", "int7", "float32")
 TRUSTED_COSINE = 0.985
 
 Inputs = tuple[torch.Tensor, ...]
@@ -34,7 +33,6 @@ def export(
     fingerprint: str,
     folder: Path,
     listener: Listener,
-    precisions: Sequence[str] = PRECISIONS,
 ) -> None:
     def step(done: int) -> None:
         listener(Progress("prepare", "Preparing the model for this computer", done, 4))
@@ -60,7 +58,6 @@ def export(
         [picture(seed) for seed in calibration.CALIBRATION_SEEDS],
         [picture(seed) for seed in calibration.CHECK_SEEDS],
         folder / IMAGE_TOWER,
-        precisions,
     )
     step(3)
     text_tower = TextTower(network)
@@ -70,7 +67,6 @@ def export(
         [text(words) for words in calibration.CALIBRATION_TEXTS],
         text_checks,
         folder / TEXT_TOWER,
-        precisions,
     )
     Model(
         folder=folder,
@@ -114,30 +110,43 @@ def _export_tower(
     calibration_inputs: list[Inputs],
     checks: list[Inputs],
     target: Path,
-    precisions: Sequence[str],
 ) -> str:
     """Write the tower at the first precision that agrees with the original, and name it."""
     expected = unit(np.concatenate([tower(*inputs).numpy() for inputs in checks]))
     smooth(tower.body.encoder.layers, lambda: [tower(*inputs) for inputs in calibration_inputs])
-    if isinstance(tower, ImageTower):
-        refine_first_layer(tower.body.encoder.layers)
-    graph = _graph_of(tower, checks[0])
-    for precision in precisions:
-        _save(graph, target, precision)
+    shortcuts = _tune_for_int8(tower) if isinstance(tower, ImageTower) else []
+
+    def agrees() -> bool:
         session = Session(target)
         found = np.stack([session(*(tensor[0].numpy() for tensor in inputs)) for inputs in checks])
-        if (found * expected).sum(axis=1).mean() >= TRUSTED_COSINE:
+        return bool((found * expected).sum(axis=1).mean() >= TRUSTED_COSINE)
+
+    graph = _graph_of(tower, checks[0])
+    # Without VNNI, sums of 8-bit products can saturate; with 7-bit weights they cannot.
+    for precision in ("int8", "int7"):
+        _save_quantised(graph, target, seven_bits=precision == "int7")
+        if agrees():
             return precision
-    raise CirError("The exported model disagrees with the original. Choose another model.")
+    for shortcut in shortcuts:
+        shortcut.remove()
+    onnx.save(_graph_of(tower, checks[0]) if shortcuts else graph, target)
+    if not agrees():
+        raise CirError("The exported model disagrees with the original. Choose another model.")
+    return "float32"
+
+
+def _tune_for_int8(tower: ImageTower) -> list[RemovableHandle]:
+    """Return what undoes the changes that are not exact."""
+    refine_first_layer(tower.body.encoder.layers)
+    transformers.AttentionInterface.register("flat_heads", _attend_with_flat_heads)
+    tower.body.config._attn_implementation = "flat_heads"
+    for module in tower.modules():
+        if isinstance(module, torch.nn.MultiheadAttention):
+            _separate_projections(module)
+    return merge_tokens(tower.body)
 
 
 def _graph_of(tower: ImageTower | TextTower, example: Inputs) -> onnx.ModelProto:
-    if isinstance(tower, ImageTower):
-        transformers.AttentionInterface.register("flat_heads", _attend_with_flat_heads)
-        tower.body.config._attn_implementation = "flat_heads"
-        for module in tower.modules():
-            if isinstance(module, torch.nn.MultiheadAttention):
-                _separate_projections(module)
     program = torch.onnx.export(tower.eval(), example, opset_version=23, verbose=False)
     assert program
     graph: onnx.ModelProto = program.model_proto
@@ -162,10 +171,7 @@ def _separate_projections(attention: torch.nn.MultiheadAttention) -> None:
     attention._qkv_same_embed_dim = False
 
 
-def _save(graph: onnx.ModelProto, target: Path, precision: str) -> None:
-    if precision == "float32":
-        onnx.save(graph, target)
-        return
+def _save_quantised(graph: onnx.ModelProto, target: Path, *, seven_bits: bool) -> None:
     copy = onnx.ModelProto()
     copy.CopyFrom(graph)  # The quantiser empties the model that it is given.
     quantize_dynamic(
@@ -174,5 +180,5 @@ def _save(graph: onnx.ModelProto, target: Path, precision: str) -> None:
         op_types_to_quantize=["MatMul"],
         weight_type=QuantType.QInt8,
         per_channel=True,
-        reduce_range=precision == "int7",
+        reduce_range=seven_bits,
     )

@@ -12,7 +12,7 @@ def thumbnail(image: Image.Image) -> bytes:
     scale = THUMBNAIL_SIDE / max(image.size)
     if scale < 1:
         size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-        image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+        image = image.resize(size, Image.Resampling.HAMMING, reducing_gap=2)
     encoded = BytesIO()
     # Pillow copies the source's comment unless it is given another.
     image.save(encoded, "JPEG", quality=85, comment=b"")
