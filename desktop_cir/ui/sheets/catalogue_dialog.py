@@ -23,9 +23,10 @@ from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import column, panel, row
 from desktop_cir.ui.widgets.placard import Placard, Wording
 
-Step = Literal["list", "preview", "importing", "report"]
+Step = Literal["list", "removing", "preview", "importing", "report"]
 TITLE = "Catalogues"
 TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.jsonl);;All files (*)"
+WAYS_OUT = {"removing": "Stop", "preview": "Cancel", "importing": "Stop"}
 PAUSE_MS = 300  # after an edit, before the table is read again
 
 
@@ -75,7 +76,10 @@ class CatalogueDialog(SheetDialog):
         self._read_table()
 
     def reject(self) -> None:
-        """During an import, this stops it and leaves the dialog open."""
+        """During an import or a removal, this stops it and leaves the dialog open."""
+        if self.step == "removing":
+            self._after_removing()
+            return
         if self.step != "importing":
             super().reject()
             return
@@ -92,8 +96,9 @@ class CatalogueDialog(SheetDialog):
         self.form.setEnabled(step == "preview")
         for button in (self._remove, self._choose):
             button.setVisible(page is self._listing)
+            button.setEnabled(step == "list")
         self._back.setVisible(step in ("preview", "report"))
-        self._close.relabel({"preview": "Cancel", "importing": "Stop"}.get(step, "Close"))
+        self._close.relabel(WAYS_OUT.get(step, "Close"))
         self._import.setVisible(step in ("preview", "importing"))
         self._import.setEnabled(step == "preview" and self._preview is not None)
         {"list": self._choose, "preview": self._import}.get(step, self._close).setDefault(True)
@@ -102,7 +107,6 @@ class CatalogueDialog(SheetDialog):
     # The list
 
     def _show_list(self) -> None:
-        self.errand.stop()
         self.show_heading(TITLE, "Tables of products, attached to the library's pictures.")
         self._go("list", self._listing if self.catalogues.rows else self._placard)
         self._close.setFocus()
@@ -135,12 +139,18 @@ class CatalogueDialog(SheetDialog):
         self.focus_offer()
 
     def _remove_catalogue(self, name: str) -> None:
-        def finish(_: None) -> None:
-            self.changed.emit()
-            self._show_list()
+        def fail(error: CirError) -> None:
+            self._go("list", self._listing)
+            self.warn(error)
 
-        self.tell(None)
-        self.errand.run("Removing", jobs.remove_catalogue, name, then=finish)
+        self._go("removing", self._listing)
+        self.errand.run(
+            "Removing", jobs.remove_catalogue, name, then=self._after_removing, failed=fail
+        )
+
+    def _after_removing(self, _: None = None) -> None:
+        self._show_list()
+        self.changed.emit()
 
     # A table
 
@@ -163,7 +173,10 @@ class CatalogueDialog(SheetDialog):
 
     def _show_preview(self, preview: Preview) -> None:
         self._preview = preview if preview.products else None
-        self.show_heading(f"Import “{self.form.choices.file.name}”", words.summary(preview))
+        self.show_heading(
+            f"Import “{self.form.choices.file.name}”",
+            words.summary(preview, self.form.choices.file),
+        )
         self.form.show_preview(preview)
         self.findings.show_report(preview, preview)
         self._import.relabel("Update" if preview.is_update else "Import")
@@ -190,7 +203,9 @@ class CatalogueDialog(SheetDialog):
 
     def _show_report(self, report: Report) -> None:
         verb = "Updated" if report.is_update else "Imported"
-        self.show_heading(f"{verb} “{report.catalogue}”", words.summary(report, is_done=True))
+        self.show_heading(
+            f"{verb} “{report.catalogue}”", words.summary(report, self.form.choices.file)
+        )
         has_problems = report.unmatched or report.ambiguous or report.notes
         self.findings.show_report(report, None if has_problems else self._preview)
         self._go("report", self._table)

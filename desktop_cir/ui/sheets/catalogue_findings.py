@@ -107,7 +107,9 @@ class Findings(QFrame):
 
 
 def _table() -> QTableView:
-    table = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+    table = QTableView(showGrid=False, wordWrap=False)
+    table.setTabKeyNavigation(False)
+    table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Addresses differ at their ends.
     table.setObjectName("table")
     table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     table.setSelectionMode(QTableView.SelectionMode.SingleSelection)

@@ -77,7 +77,7 @@ class CatalogueForm(QScrollArea):
 
     def start(self, file: Path) -> None:
         self.choices = TableChoices(file)
-        self.name.clear()
+        self.name.setText("")  # `clear` would count as the user's edit.
         self._effect.setText("")
         self._loss.hide()
         self.decimal.setCurrentIndex(0)

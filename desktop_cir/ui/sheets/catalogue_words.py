@@ -1,13 +1,13 @@
 """What the catalogue dialog says."""
 
-import re
+from pathlib import Path
 
 from desktop_cir.catalog.reports import Preview, Report
 from desktop_cir.library.catalogues import Catalogue
 from desktop_cir.ui.sheets.rows import Row
 from desktop_cir.ui.widgets.text import counted, short_path
 
-LAYOUTS = {"shopify": "Shopify export", "woocommerce": "WooCommerce export", "table": "Table"}
+LAYOUTS = {"shopify": "Shopify export", "woocommerce": "WooCommerce export", "table": "Plain table"}
 INVITATION = (
     "Import a Shopify or WooCommerce export, or any table that names your pictures. "
     "Then you can search by SKU, and filter by price, stock or any other column."
@@ -15,8 +15,8 @@ INVITATION = (
 FORMATS = "CSV, TSV, XLSX or JSON Lines. Nothing is downloaded."
 # The library's advice names the command's options, which here are controls.
 CONTROLS = {
-    r"(give )?--encoding[^.]*": "choose its Encoding here",
-    r"--decimal[^.]*": "the form of its Numbers here",
+    "name its encoding, as in --encoding cp1252": "choose its Encoding above",
+    "with --decimal point or --decimal comma": "under Numbers above",
 }
 
 
@@ -28,8 +28,9 @@ def catalogue_row(catalogue: Catalogue) -> Row:
     return Row(catalogue.name, catalogue.name, hint, note, icon="storefront")
 
 
-def summary(report: Report, *, is_done: bool = False) -> str:
-    parts = [LAYOUTS[report.layout]]
+def summary(report: Report, file: Path) -> str:
+    is_done = not isinstance(report, Preview)
+    parts = [f"From {file.name}" if is_done else LAYOUTS[report.layout]]
     if report.variants != report.products:
         parts.append(counted(report.variants, "variant"))
     if isinstance(report, Preview):
@@ -54,5 +55,5 @@ def doubt(preview: Preview) -> str:
 
 def without_options(problem: str) -> str:
     for option, control in CONTROLS.items():
-        problem = re.sub(option, control, problem)
+        problem = problem.replace(option, control)
     return problem

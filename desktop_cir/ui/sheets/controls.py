@@ -39,15 +39,16 @@ def form(fields: Mapping[str, QWidget], label_width: int, gap: int = 6) -> QGrid
     return grid
 
 
-def draw_tick(painter: QPainter, box: Box, state: str) -> None:
+def draw_tick(painter: QPainter, box: Box, state: str, *, is_round: bool = False) -> None:
     """`state` is "on", "off" or "not"."""
+    radius = TICK / 2 if is_round else 4
     if state == "off":
-        outline(painter, box, "faint", 4)
+        outline(painter, box, "faint", radius)
     elif state == "on":
-        fill(painter, box, "accent", 4)
+        fill(painter, box, "accent", radius)
         draw_icon(painter, box, "check-bold", "on_accent", 12)
     else:
-        fill(painter, box, "unwanted", 4)
+        fill(painter, box, "unwanted", radius)
         draw_icon(painter, box, "minus-bold", "canvas", 12)
 
 

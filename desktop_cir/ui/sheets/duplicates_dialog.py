@@ -50,7 +50,7 @@ class DuplicatesDialog(SheetDialog):
         self.files.moved.connect(self._show_path)
         self.files.doubleClicked.connect(self._reveal)
         self.files.confirmed.connect(self._reveal)
-        self.present(self._pages, [Button("Close", self.reject, look="plain")], 940, 620)
+        self.present(self._pages, [Button("Close", self.reject, look="plain")], 940, 580)
         self._compare()
 
     def show_progress(self, progress: Progress | None) -> None:

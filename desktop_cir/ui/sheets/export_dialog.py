@@ -57,7 +57,7 @@ class ExportDialog(SheetDialog):
         self._contents: jobs.Contents | None = None
         self._writing: tuple[Path, float] | None = None  # in which folder, and since when
         title = title or collection or "Pictures"
-        self.kinds, self.options = RowList("Kind of export"), ExportOptions(title)
+        self.kinds, self.options = RowList("Kind of export"), ExportOptions(title, library.images)
         Lines(self.kinds, 50)
         self.kinds.setFixedWidth(224)
         self.kinds.moved.connect(self._show_kind)

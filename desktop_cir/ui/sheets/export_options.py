@@ -10,9 +10,10 @@ from desktop_cir.ui.sheets.controls import Choice, Tick, form, text_field
 from desktop_cir.ui.sheets.jobs import Contents
 from desktop_cir.ui.sheets.row_painters import Lines
 from desktop_cir.ui.sheets.rows import Row, RowList
+from desktop_cir.ui.state.images import Images
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import STRETCH, column, panel, row
-from desktop_cir.ui.widgets.text import Label, counted
+from desktop_cir.ui.widgets.text import Label, counted, file_size
 
 COLUMN_WORDS = {
     "sku": "SKU",
@@ -51,7 +52,7 @@ KINDS = {
         "Nothing in the folder is overwritten: a name that is taken gets a number."),
     ".xlsx": Kind("Excel table", "XLSX, keeps leading zeros", "table",
         "Before you share it, check for cost prices and paths."),
-    ".csv": Kind("Plain table", "CSV, for other programs", "file-csv",
+    ".csv": Kind("Plain table", "CSV, for other programs", "file-text",
         "Before you share it, check for cost prices and paths."),
     "shop": Kind("Table for the shop", "To import there again", "storefront",
         "Every row of each product, under the catalogue's own header. "
@@ -60,7 +61,7 @@ KINDS = {
 
 
 class ExportOptions(QWidget):
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, images: Images) -> None:
         super().__init__()
         self.kind = next(iter(KINDS))
         self._contents: Contents | None = None
@@ -82,7 +83,7 @@ class ExportOptions(QWidget):
         )
         captions = row(self.heading, 4, Label("Currency", "muted"), self.currency)
         self._captions = panel(form({"Heading": panel(captions)}, 58))
-        self._format = panel(row(Label("Format", "muted"), self.shop_format, STRETCH, gap=14))
+        self._format = panel(row(Label("Format", "muted"), self.shop_format, STRETCH, gap=20))
         none = Button("None", lambda: self._tick(set()), look="link", height=24)
         usual = Button("Defaults", lambda: self._tick(self._defaults()), look="link", height=24)
         listing = panel(column(self.columns, margins=(4, 4, 2, 4)), "card")
@@ -96,12 +97,11 @@ class ExportOptions(QWidget):
                 gap=4,
             )
         )
-        self._words = panel(
-            column(
-                self._about, self.numbered, self._format, STRETCH, gap=12, margins=(16, 14, 16, 14)
-            ),
-            "card",
-        )
+        self._pictures = RowList("Pictures to export")
+        self._pictures.setSelectionMode(RowList.SelectionMode.NoSelection)
+        Lines(self._pictures, 44, images)
+        shown = panel(column(self._pictures, margins=(4, 4, 2, 4)), "card")
+        self._words = panel(column(self._about, shown, self.numbered, self._format, gap=10))
         self.setLayout(column(self._captions, self._picker, self._words, gap=10))
 
     @property
@@ -120,6 +120,17 @@ class ExportOptions(QWidget):
 
     def show_contents(self, contents: Contents) -> None:
         self._contents = contents
+        self._pictures.show_rows(
+            [
+                Row(
+                    str(each.id),
+                    each.path.name,
+                    note="Offline" if each.offline else file_size(each.size),
+                    picture_id=each.id,
+                )
+                for each in contents.first_pictures
+            ]
+        )
         self.show_kind(self.kind)
 
     def show_kind(self, kind: str) -> None:

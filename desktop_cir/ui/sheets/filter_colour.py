@@ -40,11 +40,11 @@ class ColourEditor(Editor):
         for place, swatch in enumerate(self._swatches):
             swatch.clicked.connect(partial(self._toggle, swatch.code))
             grid.addWidget(swatch, *divmod(place, SWATCHES_IN_A_ROW))
-        self._shades, self._hues = _Shades("Shade", 116), _Hues("Hue", 18)
+        self._shades, self._hues = _Shades("Shade", 180), _Hues("Hue", 18)
+        self._hex = text_field("Colour in hex", placeholder="#7A1F2B")
         for pad in (self._shades, self._hues):
             pad.moved.connect(self._follow_pads)
-            pad.released.connect(lambda: self._choose(self._hex.text()))
-        self._hex = text_field("Colour in hex", placeholder="#7A1F2B")
+            pad.released.connect(lambda: self._choose(self._mixed()))
         self._hex.setFixedWidth(96)
         self._hex.textEdited.connect(self._follow_typing)
         self._hex.editingFinished.connect(self._finish_typing)

@@ -80,6 +80,7 @@ class ValuesEditor(Editor):
                 words,
                 note=count,
                 tick="off" if key not in ticks else "not" if ticks[key] == "!=" else "on",
+                is_one_of=not self._is_many_valued,
                 can_exclude=self.field.kind != "flag",
             )
             for key, (value, count) in values.items()
@@ -102,8 +103,8 @@ class ValuesEditor(Editor):
             return f"These are the {MAX_VALUES} commonest. Type any other in full."
         if self.field.kind == "flag":
             return ""
-        choose = "Pictures need all that you tick" if self._is_many_valued else "Tick one"
-        return f"{choose}. Minus leaves a value out."
+        choose = "Pictures need all that you tick" if self._is_many_valued else "Choose one"
+        return f"{choose}. The minus leaves a value out."
 
     def _require_current(self) -> None:
         if row := self.values.current:
@@ -140,6 +141,7 @@ class RatingEditor(Editor):
                     each,
                     describe(each),
                     note=stars.get(each, ""),
+                    is_one_of=True,
                     tick="on" if each in chosen else "off",
                 )
                 for each in offered

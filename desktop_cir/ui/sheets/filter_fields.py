@@ -17,8 +17,8 @@ GROUPS = {
         "orientation": "crop",
         "format": "file",
         "transparent": "circle-half",
-        "width": "arrows-horizontal",
-        "height": "arrows-vertical",
+        "width": "arrows-left-right",
+        "height": "arrows-down-up",
         "size": "hard-drive",
         "taken": "calendar-blank",
         "offline": "cloud-slash",
@@ -42,9 +42,10 @@ def is_named(field: FieldSummary, sought: str) -> bool:
 def field_rows(fields: Sequence[FieldSummary], where: Sequence[str], sought: str) -> list[Row]:
     """Those that have the sought letters in their name or in one of their values."""
     found = {each.name: each for each in fields if is_named(each, sought) or _holds(each, sought)}
+    by_name_first = sorted(found.items(), key=lambda each: not is_named(each[1], sought))
     columns = {
         name: COLUMN_ICONS.get(field.kind, "list-bullets")
-        for name, field in found.items()
+        for name, field in by_name_first
         if not field.built_in
     }
     rows = []

@@ -1,10 +1,11 @@
 """The popover in which filters are chosen."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_cir.api import Library
 from desktop_cir.errors import CirError
@@ -139,7 +140,8 @@ class FilterPanel(QFrame):
         field = self._known.get(current.key) if current else None
         if self.editor and self.editor.field == field and not anew:
             return
-        had_focus = bool(self.editor and self.editor.isAncestorOf(QApplication.focusWidget()))
+        focused = self.focusWidget()
+        had_focus = bool(self.editor and focused and self.editor.isAncestorOf(focused))
         if self.editor:
             self.editor.hide()
             self.editor.deleteLater()
@@ -175,7 +177,7 @@ class FilterPanel(QFrame):
             if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
         ]
         order = [self._finder, self.fields, *inside, self._clear, self._clear_all, self._done]
-        for first, second in zip(order, order[1:], strict=False):
+        for first, second in pairwise(order):
             QWidget.setTabOrder(first, second)
 
     def _enter_editor(self) -> None:

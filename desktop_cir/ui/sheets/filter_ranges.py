@@ -10,7 +10,8 @@ from desktop_cir.library.conditions import Condition, plain_number
 from desktop_cir.library.fields import FieldSummary
 from desktop_cir.ui.sheets.controls import text_field
 from desktop_cir.ui.sheets.filter_editors import Editor
-from desktop_cir.ui.sheets.filter_words import describe, title_of, value_words
+from desktop_cir.ui.sheets.filter_words import title_of, value_words
+from desktop_cir.ui.sheets.span_slider import SpanSlider
 from desktop_cir.ui.widgets.layouts import STRETCH, column, row
 from desktop_cir.ui.widgets.text import Label
 
@@ -32,22 +33,30 @@ class RangeEditor(Editor):
             end.editingFinished.connect(self.commit)
             self._ends[sign] = end
             boxes.append(column(Label(f"{words} ({unit})" if unit else words, "small"), end, gap=4))
-        self._problem, self._now = Label(look="caution", wrap=True), Label(wrap=True)
+        self._problem = Label(look="caution", wrap=True)
         about = Label(self._about(), "small", wrap=True)
-        self.setLayout(
-            column(
-                row(*boxes, gap=10), about, self._problem, self._now, STRETCH, margins=(9, 2, 4, 0)
-            )
-        )
+        layout = column(row(*boxes, gap=10), about, self._problem, STRETCH, margins=(9, 2, 4, 0))
+        self._slider: SpanSlider | None = None
+        least, most = field.minimum, field.maximum
+        if isinstance(least, int | float) and isinstance(most, int | float) and least < most:
+            self._slider = SpanSlider(least, most)
+            self._slider.moved.connect(self._follow_slider)
+            self._slider.released.connect(self.commit)
+            layout.insertWidget(1, self._slider)
+        self.setLayout(layout)
         self._problem.hide()
         self.setFocusProxy(self._ends[">"])
 
     def refresh(self) -> None:
+        span = []
         for sign, end in self._ends.items():
+            values = (each.value for each in self.conditions if each.operator[0] in (sign, "="))
+            value = next(values, None)
+            span.append(plain_number(value or ""))
             if not end.isModified():
-                values = (each.value for each in self.conditions if each.operator[0] in (sign, "="))
-                end.setText(self._shown(next(values, None)))
-        self._now.setText(" · ".join(describe(each.text) for each in self.conditions))
+                end.setText(self._shown(value))
+        if self._slider:
+            self._slider.show_span(*span)
 
     def commit(self) -> None:
         if not any(end.isModified() for end in self._ends.values()):
@@ -73,6 +82,11 @@ class RangeEditor(Editor):
         self.edited.emit(
             (*(each.text for each in self.conditions if each.operator == "!="), *written)
         )
+
+    def _follow_slider(self, handle: int, value: float | None) -> None:
+        end = self._ends["><"[handle]]
+        end.setText(self._shown(value))
+        end.setModified(True)
 
     def _about(self) -> str:
         field = self.field

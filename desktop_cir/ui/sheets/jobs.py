@@ -10,9 +10,11 @@ from desktop_cir.catalog.reports import Preview, Report
 from desktop_cir.curation import Entry
 from desktop_cir.export.exporter import SUFFIXES, Exported, Layout
 from desktop_cir.library.catalogues import Catalogue
+from desktop_cir.library.pictures import Picture
 from desktop_cir.progress import Listener
 
 DRAFTS = f".{'[0-9a-f]' * 12}.part"
+PICTURES_SHOWN = 200
 CLOCK_SLACK_SECONDS = 2  # FAT keeps times to two seconds.
 
 
@@ -64,16 +66,19 @@ class Contents:
     columns: list[str]
     default_columns: dict[str, list[str]]  # by suffix
     offline_folders: list[Path]
+    first_pictures: list[Picture]
 
 
 def contents(library: Library, selection: Selection, listener: Listener) -> Contents:
     entries = selection.entries(library)
-    offline = [each.path for entry in entries for each in entry.pictures if each.offline]
+    pictures = list({each.id: each for entry in entries for each in entry.pictures}.values())
+    offline = [each.path for each in pictures if each.offline]
     return Contents(
         count=len(entries),
         products=sum(entry.product is not None for entry in entries),
         columns=library.export.columns(entries),
         default_columns={each: library.export.default_columns(entries, each) for each in SUFFIXES},
+        first_pictures=pictures[:PICTURES_SHOWN],
         offline_folders=[
             root for root in library.folders() if any(path.is_relative_to(root) for path in offline)
         ],

@@ -21,19 +21,17 @@ from desktop_cir.ui.widgets.painting import (
 from desktop_cir.ui.widgets.theme import font
 
 MIDDLE = Qt.TextElideMode.ElideMiddle
-CARD = QSize(184, 244)
+CAPTION_HEIGHT = 60
+SCROLL_BAR_ROOM = 14
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, rows: RowList, size: QSize, images: Images | None) -> None:
+    def __init__(self, rows: RowList, images: Images | None) -> None:
         super().__init__(rows)
-        self._list, self._size, self._images = rows, size, images
+        self._list, self._images = rows, images
         rows.setItemDelegate(self)
         if images:
             images.arrived.connect(self._repaint)
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._size
 
     def _repaint(self) -> None:
         self._list.viewport().update()
@@ -57,7 +55,11 @@ class _Painter(QStyledItemDelegate):
 
 class Lines(_Painter):
     def __init__(self, rows: RowList, height: int = 28, images: Images | None = None) -> None:
-        super().__init__(rows, QSize(1, height), images)
+        super().__init__(rows, images)
+        self._height = height
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, self._height)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.setRenderHints(
@@ -70,7 +72,7 @@ class Lines(_Painter):
             return
         is_current = index == self._list.currentIndex()
         is_hot = bool(option.state & QStyle.StateFlag.State_MouseOver)
-        if is_current and not row.tick:
+        if option.state & QStyle.StateFlag.State_Selected and not row.tick:
             fill(painter, box, "pressed", 7)
         elif is_hot or (is_current and self._list.hasFocus()):
             fill(painter, box, "hover", 7)
@@ -97,7 +99,7 @@ class Lines(_Painter):
             self._draw_picture(painter, QRectF(box.x() + 5, box.y() + 5, side, side), row, 5)
             return side + 15
         if row.tick:
-            draw_tick(painter, sign, row.tick)
+            draw_tick(painter, sign, row.tick, is_round=row.is_one_of)
         elif row.icon:
             draw_icon(painter, sign, row.icon, "accent_text" if row.is_lit else "muted")
         return TICK + 18 if row.tick or row.icon else 9
@@ -114,10 +116,16 @@ class Lines(_Painter):
 
 class Cards(_Painter):
     def __init__(self, rows: RowList, images: Images) -> None:
-        super().__init__(rows, CARD, images)
+        super().__init__(rows, images)
         rows.setFlow(QListView.Flow.LeftToRight)
         rows.setWrapping(True)
         rows.setResizeMode(QListView.ResizeMode.Adjust)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        """A pair gets larger cards, in which differences show."""
+        across = 2 if len(self._list.rows) <= 2 else 3
+        side = (self._list.width() - SCROLL_BAR_ROOM) // across
+        return QSize(side, side + CAPTION_HEIGHT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.setRenderHints(

@@ -25,6 +25,7 @@ class Row:
     icon: str = ""
     picture_id: int | None = None
     tick: str = ""  # "on", "off" or "not"
+    is_one_of: bool = False  # Ticking it unticks the others, so its tick is round.
     can_exclude: bool = False
     is_lit: bool = False
     is_heading: bool = False
@@ -59,7 +60,7 @@ class RowList(QListView):
 
     moved = Signal()  # The current row is another one.
     picked = Signal(Row)  # by a click, Space or Return
-    confirmed = Signal()  # by Space or Return
+    confirmed = Signal()  # by Return
     excluded = Signal(Row)  # by the minus at the row's end, or the key
 
     def __init__(self, name: str) -> None:
@@ -109,7 +110,8 @@ class RowList(QListView):
         row = self.current
         if row and event.key() in PICK_KEYS:
             self.picked.emit(row)
-            self.confirmed.emit()
+            if event.key() != Qt.Key.Key_Space:
+                self.confirmed.emit()
         elif row and row.can_exclude and event.key() == Qt.Key.Key_Minus:
             self.excluded.emit(row)
         else:
