@@ -12,6 +12,7 @@ from desktop_cir.encoders import checkpoints
 from desktop_cir.encoders.cpu import CpuImageEncoder
 from desktop_cir.encoders.model import Model
 from desktop_cir.encoders.towers import ImageTower, load_checkpoint
+from desktop_cir.errors import CirError
 from desktop_cir.progress import Listener, ignore
 
 
@@ -23,6 +24,11 @@ class GpuImageEncoder:
     def __init__(self, model: Model, device: str, listener: Listener = ignore) -> None:
         self._model, self._device = model, device
         checkpoint = checkpoints.obtain(model.source, listener)
+        if checkpoint.fingerprint() != model.fingerprint:
+            raise CirError(
+                f"The model at {model.source} has changed since this library was indexed. "
+                "Put it back, choose it as the model again, or use the CPU."
+            )
         self._tower = ImageTower(*load_checkpoint(checkpoint.folder)).half()
         self._one_at_a_time = threading.Lock()
         self.pictures_that_fit = self.batch_size

@@ -14,7 +14,6 @@ from tempfile import TemporaryDirectory
 from sqlite_utils import Database
 
 from desktop_cir.errors import CirError
-from desktop_cir.library import curation_schema
 from desktop_cir.library.layout import BACKUPS_FOLDER, DATABASE_FILE, REFERENCES_FOLDER
 from desktop_cir.library.schema import USER_TABLES, migrations
 
@@ -53,7 +52,7 @@ def _copy_user_tables(db: Database, file: Path) -> None:
         ).fetchall():
             if not copy.table(name).exists():
                 copy.execute(statement)
-        for name in {migrations.migrations_table, *USER_TABLES, *curation_schema.NAMES}:
+        for name in {migrations.migrations_table, *USER_TABLES}:
             if db.table(name).exists():
                 blanks = ", ".join("?" for _ in db.table(name).columns)
                 rows = db.execute(f"SELECT * FROM {name}")
