@@ -30,6 +30,7 @@ def text_field(name: str, text: str = "", placeholder: str = "") -> QLineEdit:
 def form(fields: Mapping[str, QWidget], label_width: int, gap: int = 6) -> QGridLayout:
     grid = QGridLayout()
     grid.setContentsMargins(0, 0, 0, 0)
+    grid.setHorizontalSpacing(10)
     grid.setVerticalSpacing(gap)
     grid.setColumnMinimumWidth(0, label_width)
     grid.setColumnStretch(1, 1)

@@ -67,6 +67,9 @@ class ExportDialog(SheetDialog):
             Label(look="muted"),
         )
         self._folder = text_field("Folder", short_path(self._last_folder or _documents()))
+        for field in (self._name, self._folder):
+            # An offer to replace one file must not apply to another.
+            field.textChanged.connect(self._show_kind)
         browse = Button("Choose…", self._choose_folder, look="plain")
         target = {
             "Name": panel(row(self._name, self._suffix)),
@@ -141,6 +144,9 @@ class ExportDialog(SheetDialog):
         name, suffix = self._name.text().strip(), self.options.suffix
         if not name or not folder.is_absolute():
             self.warn("Give the export a name, and choose a folder for it.")
+            return
+        if self.options.lacks_columns:
+            self.warn("A table needs a column. Tick at least one.")
             return
         stem = name[: -len(suffix)] if suffix and name.lower().endswith(suffix) else name
         target = folder / Exporter.file_name(stem, suffix)

@@ -83,7 +83,7 @@ class ExportOptions(QWidget):
         )
         captions = row(self.heading, 4, Label("Currency", "muted"), self.currency)
         self._captions = panel(form({"Heading": panel(captions)}, 58))
-        self._format = panel(row(Label("Format", "muted"), self.shop_format, STRETCH, gap=20))
+        self._format = panel(row(Label("Format", "muted"), self.shop_format, STRETCH, gap=24))
         none = Button("None", lambda: self._tick(set()), look="link", height=24)
         usual = Button("Defaults", lambda: self._tick(self._defaults()), look="link", height=24)
         listing = panel(column(self.columns, margins=(4, 4, 2, 4)), "card")
@@ -128,7 +128,7 @@ class ExportOptions(QWidget):
                     note="Offline" if each.offline else file_size(each.size),
                     picture_id=each.id,
                 )
-                for each in contents.first_pictures
+                for each in contents.pictures
             ]
         )
         self.show_kind(self.kind)

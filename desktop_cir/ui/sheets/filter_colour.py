@@ -21,6 +21,7 @@ SWATCHES = {
     "Green": "#2F8A4C", "Teal": "#1F8A8A", "Light blue": "#9CC3E6", "Blue": "#2B5FC7",
     "Navy": "#1F2A4D", "Purple": "#74459E",
 }  # fmt: skip
+GROUNDS = (SWATCHES["Black"], SWATCHES["White"])  # Each would vanish into one of the themes.
 SWATCHES_IN_A_ROW = 9
 WHITE, BLACK, CLEAR = QColor("white"), QColor("black"), QColor(0, 0, 0, 0)
 STEPS = {
@@ -120,7 +121,7 @@ class _Swatch(QAbstractButton):
         disc = inset(self.rect(), 4)
         with painting(self) as painter:
             fill(painter, disc, QColor(self.code), 12)
-            outline(painter, disc, "pressed", 12)
+            outline(painter, disc, "outline" if self.code in GROUNDS else "hairline", 12)
             if self.isChecked() or self.hasFocus():
                 outline(painter, self.rect(), "accent" if self.isChecked() else "faint", 16, 2)
 

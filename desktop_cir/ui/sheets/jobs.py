@@ -14,7 +14,6 @@ from desktop_cir.library.pictures import Picture
 from desktop_cir.progress import Listener
 
 DRAFTS = f".{'[0-9a-f]' * 12}.part"
-PICTURES_SHOWN = 200
 CLOCK_SLACK_SECONDS = 2  # FAT keeps times to two seconds.
 
 
@@ -66,7 +65,7 @@ class Contents:
     columns: list[str]
     default_columns: dict[str, list[str]]  # by suffix
     offline_folders: list[Path]
-    first_pictures: list[Picture]
+    pictures: list[Picture]  # with every view of a product
 
 
 def contents(library: Library, selection: Selection, listener: Listener) -> Contents:
@@ -78,7 +77,7 @@ def contents(library: Library, selection: Selection, listener: Listener) -> Cont
         products=sum(entry.product is not None for entry in entries),
         columns=library.export.columns(entries),
         default_columns={each: library.export.default_columns(entries, each) for each in SUFFIXES},
-        first_pictures=pictures[:PICTURES_SHOWN],
+        pictures=pictures,
         offline_folders=[
             root for root in library.folders() if any(path.is_relative_to(root) for path in offline)
         ],
