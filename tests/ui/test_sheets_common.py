@@ -101,6 +101,15 @@ def test_a_dialog_fits_a_small_screen_and_tab_reaches_its_named_controls(
     assert dialog.height() <= 680
 
 
+def test_an_open_dialog_follows_the_theme(desk):
+    dialog = DuplicatesDialog(desk.window, desk.library)
+    before = dialog.styleSheet()
+    theme.apply("dark")
+    canvas = theme.colour("canvas").name().removeprefix("#")
+    desk.wait(lambda: dialog.styleSheet() != before)
+    assert canvas in dialog.styleSheet()
+
+
 def test_the_jobs_load_no_qt_and_the_sheets_no_model():
     script = """
 import sys

@@ -81,6 +81,8 @@ def test_one_of_fifty_columns_is_found_by_name_or_value(desk, shop, tmp_path):
     panel = open_on(desk)
     find(desk, "fact 37")
     assert [row.text for row in panel.fields.rows] == ["Catalogue columns", "Fact 37"]
+    find(desk, "tan")
+    assert panel.editor.values.current.text == "Tan"
     find(desk, "zebra")
     assert desk.sees("No filter or value")
     find(desk, "suede")

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
 from desktop_cir.errors import CirError
@@ -38,10 +37,6 @@ class SheetDialog(QDialog):
         self.finished.connect(self.errand.close)
         library.messages.posted.connect(self._relay)
         parent.window().installEventFilter(self)
-        # Queued, so that the window has taken on the new theme by then.
-        QGuiApplication.styleHints().colorSchemeChanged.connect(
-            self._dress, Qt.ConnectionType.QueuedConnection
-        )
         self._dress()
 
     def present(self, body: QWidget, buttons: list[Button], width: int, height: int) -> None:
@@ -82,8 +77,11 @@ class SheetDialog(QDialog):
         desktop.reveal(self.library, path)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Close and watched is self.parent():
+        is_window = watched is self.parent()
+        if is_window and event.type() == QEvent.Type.Close:
             self.done(QDialog.DialogCode.Rejected)
+        elif is_window and event.type() == QEvent.Type.StyleChange:
+            QTimer.singleShot(0, self, self._dress)  # Not while Qt is restyling the widgets.
         return False
 
     def _relay(self, message: Message) -> None:

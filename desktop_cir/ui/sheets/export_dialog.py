@@ -66,7 +66,7 @@ class ExportDialog(SheetDialog):
             text_field("Name", Exporter.file_name(title)),
             Label(look="muted"),
         )
-        self._folder = text_field("Folder", short_path(self._last_folder or _documents()))
+        self._folder = text_field("Folder", str(self._last_folder or _documents()))
         for field in (self._name, self._folder):
             # An offer to replace one file must not apply to another.
             field.textChanged.connect(self._show_kind)
@@ -136,7 +136,7 @@ class ExportDialog(SheetDialog):
 
     def _choose_folder(self) -> None:
         if folder := dialogs.choose_folder(self, "Export to which folder?"):
-            self._folder.setText(short_path(folder))
+            self._folder.setText(str(folder))
 
     def _start(self, *, overwrite: bool = False) -> None:
         # Path.expanduser raises on an unknown "~name".

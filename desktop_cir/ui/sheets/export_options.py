@@ -120,17 +120,6 @@ class ExportOptions(QWidget):
 
     def show_contents(self, contents: Contents) -> None:
         self._contents = contents
-        self._pictures.show_rows(
-            [
-                Row(
-                    str(each.id),
-                    each.path.name,
-                    note="Offline" if each.offline else file_size(each.size),
-                    picture_id=each.id,
-                )
-                for each in contents.pictures
-            ]
-        )
         self.show_kind(self.kind)
 
     def show_kind(self, kind: str) -> None:
@@ -140,6 +129,10 @@ class ExportOptions(QWidget):
         self._words.setVisible(not has_columns)
         self.numbered.setVisible(kind == "files")
         self._format.setVisible(kind == "shop")
+        if self._contents and not has_columns:
+            self._pictures.show_rows(
+                (_file_rows if kind == "files" else _product_rows)(self._contents)
+            )
         for label in (self._about, self._footnote):
             label.setText(KINDS[kind].about)
         self._list_columns()
@@ -178,3 +171,34 @@ class ExportOptions(QWidget):
 
 def _words(name: str) -> str:
     return COLUMN_WORDS.get(name) or (name.capitalize() if name in BUILT_IN else name)
+
+
+def _file_rows(contents: Contents) -> list[Row]:
+    rows = [
+        Row(
+            str(each.id),
+            each.path.name,
+            note="Offline" if each.offline else file_size(each.size),
+            picture_id=each.id,
+        )
+        for each in contents.first_pictures
+    ]
+    return rows + _remainder(contents.files - len(rows))
+
+
+def _product_rows(contents: Contents) -> list[Row]:
+    rows = [
+        Row(
+            product.handle,
+            product.title or product.handle,
+            note=product.sku,
+            icon="package",
+            picture_id=picture_id,
+        )
+        for product, picture_id in contents.first_products
+    ]
+    return rows + _remainder(contents.products - len(rows))
+
+
+def _remainder(count: int) -> list[Row]:
+    return [Row("", f"And {count:,} more", is_heading=True)] if count else []

@@ -60,7 +60,7 @@ class ValuesEditor(Editor):
         is_long = len(field.values) > SHORT_LIST or bool(sought)
         self._finder.setVisible(is_long)
         self.setFocusProxy(self._finder if is_long else self.values)
-        self._finder.textChanged.connect(self.refresh)
+        self._finder.textChanged.connect(self._find)
         self._finder.returnPressed.connect(self._require_current)
         self.values.picked.connect(lambda row: self._toggle("=", row))
         self.values.excluded.connect(lambda row: self._toggle("!=", row))
@@ -87,6 +87,8 @@ class ValuesEditor(Editor):
             if value
             and comparable(sought) in comparable(words := value_words(self.field.name, value))
         ]
+        # A value that is typed in full comes first, unless it is only a guess.
+        rows.sort(key=lambda row: not row.note or comparable(row.text) != comparable(sought))
         self.values.show_rows(rows)
         self._footnote.setText(self._advice(bool(rows), is_cut))
 
@@ -95,6 +97,10 @@ class ValuesEditor(Editor):
             self.values.setFocus(Qt.FocusReason.TabFocusReason)
         else:
             super().keyPressEvent(event)
+
+    def _find(self) -> None:
+        self.refresh()
+        self.values.go_to(None)
 
     def _advice(self, has_rows: bool, is_cut: bool) -> str:
         if not has_rows:

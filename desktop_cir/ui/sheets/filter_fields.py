@@ -39,13 +39,23 @@ def is_named(field: FieldSummary, sought: str) -> bool:
     )
 
 
+def likeness(field: FieldSummary, sought: str) -> int:
+    """Most for a field's name, then for a whole value, then for part of one, and else 0."""
+    if is_named(field, sought):
+        return 3
+    listed = field.values if field.kind in ("text", "flag") else []
+    values = [comparable(value_words(field.name, value)) for value, _ in listed]
+    wanted = comparable(sought)
+    return (wanted in values) + any(wanted in value for value in values)
+
+
 def field_rows(fields: Sequence[FieldSummary], where: Sequence[str], sought: str) -> list[Row]:
     """Those that have the sought letters in their name or in one of their values."""
-    found = {each.name: each for each in fields if is_named(each, sought) or _holds(each, sought)}
-    by_name_first = sorted(found.items(), key=lambda each: not is_named(each[1], sought))
+    found = {each.name: each for each in fields if likeness(each, sought)}
+    best_first = sorted(found.items(), key=lambda each: -likeness(each[1], sought))
     columns = {
         name: COLUMN_ICONS.get(field.kind, "list-bullets")
-        for name, field in by_name_first
+        for name, field in best_first
         if not field.built_in
     }
     rows = []
@@ -57,13 +67,6 @@ def field_rows(fields: Sequence[FieldSummary], where: Sequence[str], sought: str
             note = "On" if is_set else ""
             rows.append(Row(name, title_of(name), note=note, icon=icons[name], is_lit=is_set))
     return rows
-
-
-def _holds(field: FieldSummary, sought: str) -> bool:
-    words = (value_words(field.name, value) for value, _ in field.values)
-    return field.kind in ("text", "flag") and any(
-        comparable(sought) in comparable(each) for each in words
-    )
 
 
 def _read(text: str) -> Condition | None:

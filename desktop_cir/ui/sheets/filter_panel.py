@@ -13,7 +13,7 @@ from desktop_cir.library.fields import FieldSummary
 from desktop_cir.ui.sheets.controls import text_field
 from desktop_cir.ui.sheets.filter_colour import ColourEditor
 from desktop_cir.ui.sheets.filter_editors import Editor, RatingEditor, ValuesEditor
-from desktop_cir.ui.sheets.filter_fields import conditions_on, field_rows, is_named
+from desktop_cir.ui.sheets.filter_fields import conditions_on, field_rows, is_named, likeness
 from desktop_cir.ui.sheets.filter_ranges import RangeEditor
 from desktop_cir.ui.sheets.filter_words import describe, title_of
 from desktop_cir.ui.sheets.row_painters import Lines
@@ -130,9 +130,10 @@ class FilterPanel(QFrame):
     def _find(self) -> None:
         self._list_fields()
         sought = self._finder.text().strip()
-        if sought:
-            named = (each.name for each in self._known.values() if is_named(each, sought))
-            self.fields.go_to(next(named, None))
+        if sought and self._known:
+            self.fields.go_to(
+                max(self._known.values(), key=lambda each: likeness(each, sought)).name
+            )
         self._show_editor(anew=True)
 
     def _show_editor(self, *, anew: bool = False) -> None:

@@ -11,9 +11,11 @@ from desktop_cir.curation import Entry
 from desktop_cir.export.exporter import SUFFIXES, Exported, Layout
 from desktop_cir.library.catalogues import Catalogue
 from desktop_cir.library.pictures import Picture
+from desktop_cir.library.products import Product
 from desktop_cir.progress import Listener
 
 DRAFTS = f".{'[0-9a-f]' * 12}.part"
+MOST_LISTED = 500
 CLOCK_SLACK_SECONDS = 2  # FAT keeps times to two seconds.
 
 
@@ -62,22 +64,31 @@ class Selection:
 class Contents:
     count: int
     products: int
+    files: int
     columns: list[str]
     default_columns: dict[str, list[str]]  # by suffix
     offline_folders: list[Path]
-    pictures: list[Picture]  # with every view of a product
+    first_pictures: list[Picture]  # with every view of a product
+    first_products: list[tuple[Product, int | None]]  # each with its picture's id
 
 
 def contents(library: Library, selection: Selection, listener: Listener) -> Contents:
     entries = selection.entries(library)
     pictures = list({each.id: each for entry in entries for each in entry.pictures}.values())
+    products = [
+        (each.product, each.picture.id if each.picture else None)
+        for each in entries
+        if each.product
+    ]
     offline = [each.path for each in pictures if each.offline]
     return Contents(
         count=len(entries),
-        products=sum(entry.product is not None for entry in entries),
+        products=len(products),
+        files=len(pictures),
         columns=library.export.columns(entries),
         default_columns={each: library.export.default_columns(entries, each) for each in SUFFIXES},
-        pictures=pictures,
+        first_pictures=pictures[:MOST_LISTED],
+        first_products=products[:MOST_LISTED],
         offline_folders=[
             root for root in library.folders() if any(path.is_relative_to(root) for path in offline)
         ],
