@@ -25,6 +25,7 @@ def menus(window: "Window", space: Workspace) -> list[QMenu]:
         "File": _file(window, space),
         "Search": _search(space),
         "Picture": space.picture_actions.menu,
+        "Organise": _organise(space),
         "View": _view(window, space),
     }
     made = [fill_menu(QMenu(title, space), each) for title, each in entries.items()]
@@ -33,7 +34,7 @@ def menus(window: "Window", space: Workspace) -> list[QMenu]:
 
 
 def _file(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
-    library = space.library
+    library, errands = space.library, space.errands
     recent = QMenu("Switch library", space)
     for folder in window.preferences.recent_libraries():
         if folder not in (library.folder, window.preferences.sample_library):
@@ -46,6 +47,10 @@ def _file(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
     quit_action.setMenuRole(QAction.MenuRole.QuitRole)
     return [
         action(space, "Add a folder…", partial(dialogs.add_folder, space, library), "Ctrl+Shift+O"),
+        action(space, "Import a catalogue…", errands.show_catalogues, "Ctrl+Shift+I"),
+        space.search_actions.view.export,
+        action(space, "Find duplicates…", errands.show_duplicates, "Ctrl+Shift+D"),
+        SEPARATOR,
         action(space, "Ignore patterns…", partial(dialogs.edit_ignore_patterns, space, library)),
         action(space, "Skipped files…", partial(dialogs.show_skipped, space, library)),
         action(space, "Model…", partial(dialogs.change_model, space, library)),
@@ -53,6 +58,8 @@ def _file(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
         action(space, "New library…", window.choose_new_library),
         action(space, "Open a library…", window.choose_library),
         recent,
+        action(space, "Back up…", errands.back_up, "Ctrl+Shift+B"),
+        action(space, "Restore from a backup…", errands.restore),
         SEPARATOR,
         quit_action,
     ]
@@ -80,6 +87,8 @@ def _search(space: Workspace) -> list[QAction | None]:
         actions.choose_picture,
         action(space, "Paste a picture", space.paste, "Ctrl+V"),
         part,
+        actions.view.filters,
+        action(space, "Sort…", space.centre.header.tools.choose_sort, "Ctrl+Shift+S"),
         SEPARATOR,
         actions.undo,
         actions.redo,
@@ -87,6 +96,17 @@ def _search(space: Workspace) -> list[QAction | None]:
         action(space, "Next round", partial(step, 1), "Ctrl+]"),
         SEPARATOR,
         pin_action,
+    ]
+
+
+def _organise(space: Workspace) -> list[QAction | QMenu | None]:
+    new = space.sidebar.new_group
+    return [
+        *space.picture_actions.curation.menu,
+        SEPARATOR,
+        action(space, "New collection…", partial(new, "collection"), "Ctrl+Shift+N"),
+        action(space, "New tag…", partial(new, "tag")),
+        space.search_actions.view.more,
     ]
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.pictures import Picture
 from desktop_cir.search.request import MAX_MARKS
 from desktop_cir.ui import desktop, transfer
+from desktop_cir.ui.curation_actions import CurationActions
 from desktop_cir.ui.state import jobs
 from desktop_cir.ui.state.images import PREVIEW_SIDES, as_image
 from desktop_cir.ui.state.open_library import OpenLibrary
@@ -21,8 +22,9 @@ MAX_OPENED = 20
 
 class PictureActions(QObject):
     preview_wanted = Signal()
+    export_wanted = Signal()
 
-    def __init__(self, library: OpenLibrary, owner: QObject) -> None:
+    def __init__(self, library: OpenLibrary, owner: QWidget) -> None:
         super().__init__(owner)
         self._library, search, sheet = library, library.search, library.sheet
 
@@ -47,29 +49,37 @@ class PictureActions(QObject):
         self.stack = action(self, "Open or close the stack", self._toggle_stack, "S")
         self.copy = on_pictures("Copy", self._copy, "Ctrl+C")
         self.copy_pixels = on_pictures("Copy as an image", self._copy_pixels, "Ctrl+Shift+C")
+        self.export = action(self, "Export the selection…", self.export_wanted.emit)
+        self.curation = CurationActions(library, owner)
         self.menu = [
             *(self.preview, self.open, self.reveal, SEPARATOR),
             *(self.like, self.dislike, SEPARATOR),
             *(self.as_reference, self.as_example, self.afresh, SEPARATOR),
-            *(self.stack, self.copy, self.copy_pixels),
+            *(self.stack, self.copy, self.copy_pixels, self.export),
         ]
-        self.all = list(filter(None, self.menu))
+        self.all = [*filter(None, self.menu), *self.curation.all]
         for each in self.all:
             # Bare letters belong to the pictures only while those have the keyboard.
             each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             each.setShortcutVisibleInContextMenu(True)
-            each.setAutoRepeat(False)
+            each.setAutoRepeat(each in self.curation.moves)
         sheet.changed.connect(self._enable)
         self._enable()
+
+    def context_menu(self) -> list[QAction | QMenu | None]:
+        return [*self.menu[:4], *self.curation.in_context, SEPARATOR, *self.menu[4:]]
 
     def _enable(self) -> None:
         sheet = self._library.sheet
         lead = sheet.lead
-        result = None if lead is None else sheet.result(lead)
-        for each in self.all:
-            each.setEnabled(
-                bool(result and result.stack) if each is self.stack else lead is not None
-            )
+        has_picture = lead is not None and sheet.picture_id(lead) is not None
+        for each in filter(None, self.menu):
+            if each is self.stack:
+                each.setEnabled(lead is not None and int(sheet.ids[lead]) in sheet.stacks)
+            else:
+                each.setEnabled(
+                    lead is not None if each in (self.preview, self.export) else has_picture
+                )
 
     def _open(self, pictures: list[Picture]) -> None:
         if len(pictures) > MAX_OPENED:
@@ -84,7 +94,7 @@ class PictureActions(QObject):
     def _toggle_stack(self) -> None:
         sheet = self._library.sheet
         if sheet.lead is not None and (picture := sheet.picture(sheet.lead)):
-            self._library.listing.toggle_stack(picture.key)
+            self._library.listing.toggle_stack(picture.id)
 
     def _copy(self, pictures: list[Picture]) -> None:
         QApplication.clipboard().setMimeData(transfer.pack(pictures, self._library.folder))

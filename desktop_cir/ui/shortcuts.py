@@ -19,7 +19,8 @@ OTHER_KEYS = {
     },
     "On a chip": {"Flip": "Space", "Edit": "Return", "Remove": "Del"},
 }
-COLUMNS = (("Search", "On a chip"), ("Picture", "File"), ("View", "Moving about"))
+IN_SUBMENUS = {"Rate, from 0 up to": "5", "Move, by any arrow": "Alt+Right"}
+COLUMNS = (("Search", "On a chip"), ("Picture", "Moving about"), ("Organise", "View"), ("File",))
 
 
 def show_shortcuts(parent: QWidget, menus: Iterable[QMenu]) -> None:
@@ -30,10 +31,11 @@ def show_shortcuts(parent: QWidget, menus: Iterable[QMenu]) -> None:
     for menu in menus:
         with_keys = (each for each in menu.actions() if not each.shortcut().isEmpty())
         groups[menu.title()] = {e.iconText(): e.shortcut() for e in with_keys}
-    columns = row(gap=32)
+    groups["Organise"] |= {name: QKeySequence(keys) for name, keys in IN_SUBMENUS.items()}
+    columns = row(gap=28)
     for titles in COLUMNS:
         columns.addLayout(column(*(_group(title, groups[title]) for title in titles), STRETCH), 1)
-    Dialog(parent, "Keyboard shortcuts", columns, confirm=None, width=860)
+    Dialog(parent, "Keyboard shortcuts", columns, confirm=None, width=1120)
 
 
 def _group(title: str, keys: dict[str, QKeySequence]) -> QLayout:

@@ -22,12 +22,15 @@ from desktop_cir.ui.widgets.text import readable
 
 # A path cannot name one page of a PDF, or a picture whose drive is unplugged.
 KEYS_FORMAT = "application/x-desktop-cir-pictures"
+# Marks a drag from the grid, whose selection says more: products, and members with no picture.
+SELECTION_FORMAT = "application/x-desktop-cir-selection"
 # Whole files, which keep their colour profile and orientation. Browsers offer different ones.
 FILE_FORMATS = (
     *(f"image/{kind}" for kind in ("png", "jpeg", "webp", "avif", "gif", "svg+xml")),
     'application/x-qt-windows-mime;value="FileContents"',
     "application/octet-stream",
 )
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 DATA_URL = re.compile(r"data:image/([^,]*),(.*)", re.DOTALL)
 IMAGE_TAG = re.compile(r"""<img\b[^>]*?\ssrc=(["'])(.*?)\1""", re.DOTALL | re.IGNORECASE)
 
@@ -52,6 +55,20 @@ def pack(pictures: Sequence[Picture], library: Path) -> QMimeData:
     return data
 
 
+def as_selection(data: QMimeData) -> QMimeData:
+    data.setData(SELECTION_FORMAT, str(os.getpid()).encode())
+    return data
+
+
+def is_selection(data: QMimeData) -> bool:
+    return bytes(data.data(SELECTION_FORMAT).data()) == str(os.getpid()).encode()
+
+
+def named_pictures(data: QMimeData, library: Path) -> Sequence[PictureKey | Path]:
+    """Those that the library could have already, unlike pasted pixels."""
+    return _own_keys(data, library) or _paths(_links(data))
+
+
 def offers_pictures(data: QMimeData) -> bool:
     """A quick look. Links count, so that `unpack` gets to say why they are no use."""
     formats = (KEYS_FORMAT, *FILE_FORMATS[:-1])
@@ -74,6 +91,11 @@ def is_prose(data: QMimeData) -> bool:
 def folders_in(data: QMimeData) -> list[Path]:
     # Only the first few: this runs on the GUI thread, and a drag can hold thousands of files.
     return [path for path in _paths(_links(data))[:50] if os.path.isdir(path)]  # noqa: PTH112
+
+
+def table_in(data: QMimeData) -> Path | None:
+    paths = _paths(_links(data))
+    return paths[0] if len(paths) == 1 and paths[0].suffix.lower() in TABLE_SUFFIXES else None
 
 
 def unpack(data: QMimeData, library: Path) -> Arrival:

@@ -9,14 +9,17 @@ from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from desktop_cir.errors import CirError
 from desktop_cir.ui import dialogs, transfer
+from desktop_cir.ui.errands import Errands
 from desktop_cir.ui.panes import drop_zones
 from desktop_cir.ui.panes.centre import Centre
+from desktop_cir.ui.panes.grid_arranging import GridArranging
 from desktop_cir.ui.panes.grid_pointer import GridPointer
 from desktop_cir.ui.panes.header import SearchActions
 from desktop_cir.ui.panes.inspector import Inspector
 from desktop_cir.ui.panes.lightbox import Lightbox
 from desktop_cir.ui.panes.sidebar import Sidebar
 from desktop_cir.ui.panes.status_bar import StatusBar
+from desktop_cir.ui.panes.view_tools import ViewActions
 from desktop_cir.ui.picture_actions import PictureActions
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.state.preferences import Preferences
@@ -34,13 +37,19 @@ class Workspace(QWidget):
         self, library: OpenLibrary, preferences: Preferences, try_sample: Callable[[], object]
     ) -> None:
         super().__init__()
-        self.library, self._preferences, search = library, preferences, library.search
+        self.library, self._preferences = library, preferences
+        self.errands = Errands(library, self)
         self.picture_actions = PictureActions(library, self)
         self.search_actions = SearchActions(
             action(self, "New search", self._new_search, "Ctrl+N"),
-            action(self, "Undo", search.undo, "Ctrl+Z"),
-            action(self, "Redo", search.redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+            action(self, "Undo", library.undo.undo, "Ctrl+Z"),
+            action(self, "Redo", library.undo.redo, "Ctrl+Shift+Z", "Ctrl+Y"),
             action(self, "Search with a picture…", self._choose_pictures, "Ctrl+O"),
+            ViewActions(
+                action(self, "Filters…", self._show_filters, "Ctrl+Shift+F"),
+                action(self, "More for this collection", self.errands.find_more, "Ctrl+Shift+M"),
+                action(self, "Export…", self.errands.export, "Ctrl+E"),
+            ),
         )
         self.show_sidebar = self._remembered_switch("sidebar", "Sidebar", True, "Ctrl+B")
         self.show_inspector = self._remembered_switch("inspector", "Preview pane", True, "Ctrl+I")
@@ -71,6 +80,10 @@ class Workspace(QWidget):
     def _connect(self) -> None:
         library, grid, size = self.library, self.grid, self.status.card_size
         grid.addActions(self.picture_actions.all)
+        GridArranging(grid, library)
+        self.picture_actions.curation.columns = lambda: grid.geometry_now.columns
+        self.picture_actions.export_wanted.connect(self.errands.export_selection)
+        self.sidebar.export_wanted.connect(self.errands.export_collection)
         pointer = GridPointer(grid, library, self.picture_actions)
         pointer.zoomed.connect(lambda turn: size.setValue(size.value() + round(turn / 8)))
         size.valueChanged.connect(grid.set_card_size)
@@ -84,7 +97,8 @@ class Workspace(QWidget):
         self.picture_actions.preview_wanted.connect(self.lightbox.toggle)
         self.lightbox.closed.connect(self._return_to_grid)
         library.messages.posted.connect(self.toast.show_message)
-        library.search.changed.connect(self._enable_actions)
+        library.undo.changed.connect(self._enable_actions)
+        library.listing.changed.connect(self._enable_actions)
         library.holdings.changed.connect(self._follow_library)
 
     def remember_layout(self) -> None:
@@ -111,6 +125,8 @@ class Workspace(QWidget):
         self.lightbox.dismiss()
         if transfer.folders_in(data):
             zones = [drop_zones.FOLDER]
+        elif transfer.table_in(data):
+            zones = [drop_zones.TABLE]
         elif search.marks.references:
             zones = [drop_zones.REFERENCE, drop_zones.EXAMPLE, drop_zones.AFRESH]
         else:
@@ -145,6 +161,9 @@ class Workspace(QWidget):
         event.setAccepted(is_copy and self.drop_zones.chosen is not None)
 
     def _receive(self, data: QMimeData, use: Use) -> None:
+        if table := transfer.table_in(data):
+            self.errands.show_catalogues(table)
+            return
         try:
             arrival = transfer.unpack(data, self.library.folder)
         except CirError as error:
@@ -159,6 +178,10 @@ class Workspace(QWidget):
         else:
             self.library.search.show_pictures(arrival.pictures, use)
             self.focus_field()
+
+    def _show_filters(self) -> None:
+        self.lightbox.dismiss()
+        self.errands.show_filters(self.centre.header.tools.filters)
 
     def _choose_pictures(self) -> None:
         if paths := dialogs.choose_pictures(self):
@@ -203,6 +226,13 @@ class Workspace(QWidget):
         self.grid.set_captions(self.show_names.isChecked())
 
     def _enable_actions(self) -> None:
-        history = self.library.search.history
-        self.search_actions.undo.setEnabled(history.can_undo)
-        self.search_actions.redo.setEnabled(history.can_redo)
+        library, actions = self.library, self.search_actions
+        for each, verb, steps in (
+            (actions.undo, "Undo", library.undo.done),
+            (actions.redo, "Redo", library.undo.undone),
+        ):
+            each.setEnabled(bool(steps))
+            each.setText(f"{verb} {steps[-1].name}" if steps else verb)
+        actions.view.filters.setEnabled(library.holdings.now.status.pictures > 0)
+        actions.view.more.setEnabled(library.search.view.collection is not None)
+        actions.view.export.setEnabled(len(library.sheet) > 0)

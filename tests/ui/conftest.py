@@ -2,7 +2,7 @@ import threading
 
 import psutil
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from desktop_cir.ui.state.preferences import Preferences
 from desktop_cir.ui.window import Window
@@ -51,3 +51,11 @@ def user(open_window, library):
     user = open_window(library.folder)
     user.wait(lambda: len(user.names()) == 6)
     return user
+
+
+@pytest.fixture
+def pick_folder(monkeypatch):
+    def pick(folder):
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+
+    return pick

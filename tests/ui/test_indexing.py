@@ -2,20 +2,11 @@ import os
 import shutil
 
 import psutil
-import pytest
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QTreeWidget
 
 from desktop_cir import sample
 from tests.helpers import write_picture
 from tests.ui.user import files
-
-
-@pytest.fixture
-def pick_folder(monkeypatch):
-    def pick(folder):
-        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
-
-    return pick
 
 
 def test_a_first_run_asks_before_downloading_and_survives_a_failure(
@@ -52,6 +43,7 @@ def test_the_sample_is_drawn_into_a_library_of_its_own(open_window, preferences,
     user.wait(lambda: user.sidebar_row("Sample pictures"))
     assert user.library.folder == preferences.sample_library
     assert (preferences.sample_pictures / last.image).stat().st_size
+    assert user.library.holdings.now.status.products == len(sample.products())
 
 
 def test_pictures_arrive_without_moving_the_grid_and_pausing_holds_them(user, photos):

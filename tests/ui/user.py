@@ -3,9 +3,9 @@
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QLineEdit
 
-from desktop_cir.ui.transfer import file_url
+from desktop_cir.ui.transfer import as_selection, file_url
 
 PATIENCE_MS = 60_000
 LEFT = Qt.MouseButton.LeftButton
@@ -52,6 +52,24 @@ class User:
         sheet = self.library.sheet
         pictures = [sheet.picture(index) for index in range(len(sheet))]
         return [picture.path.name for picture in pictures if picture]
+
+    def cards(self):
+        """Once they have been read."""
+        self.settle()
+        sheet, grid = self.library.sheet, self.space.grid
+        shown = range(len(sheet))
+        self.wait(lambda: all(sheet.picture(at) or not sheet.picture_id(at) for at in shown))
+        return [grid.card(index) for index in shown]
+
+    def titles(self):
+        return [card.product.title for card in self.cards()]
+
+    def filters(self):
+        return [pill.words for pill in self.space.centre.header.chips.pills]
+
+    def count_of(self, name):
+        row = self.sidebar_row(name)
+        return row and int(row.entry.note)
 
     def texts(self, within=None):
         labels = (within or self.window).findChildren(QLabel)
@@ -129,6 +147,39 @@ class User:
             menu = next(each for each in menu.actions() if each.text() == name).menu()
         next(each for each in menu.actions() if each.text().endswith(path[-1])).trigger()
 
+    def answer(self, text):
+        """A dialog that asks for one thing."""
+        self.wait(lambda: self.dialog().isAncestorOf(QApplication.focusWidget()))
+        self.type(text)
+        self.press("Return")
+        self.activate()
+
+    def select(self, *indices):
+        self.space.grid.setFocus()
+        for at, index in enumerate(indices):
+            self.space.grid.scroll_to(index)
+            self.click_card(index, modifier=Qt.KeyboardModifier.ControlModifier if at else PLAIN)
+
+    def sort(self, order):
+        self.push("Sort")
+        menu = QApplication.activePopupWidget()
+        chosen = next(each for each in menu.actions() if each.text() == order)
+        self.click(menu, menu.actionGeometry(chosen).center())
+        self.activate()
+        self.settle()
+
+    def drag_to(self, widget, at, data=None):
+        """The grid's selection, unless there is other data."""
+        data, copy = data or as_selection(QMimeData()), Qt.DropAction.CopyAction
+        for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
+            QApplication.sendEvent(widget, kind(QPointF(at), copy, data, LEFT, PLAIN))
+
+    def drag_to_row(self, text, data=None):
+        sidebar = self.space.sidebar
+        self.wait(lambda: self.sidebar_row(text))
+        at = sidebar.visualItemRect(self.sidebar_row(text)).center()
+        self.drag_to(sidebar.viewport(), at, data)
+
     def drop(self, data, zone=None):
         """As a file manager does that would rather move the file."""
         space = self.space
@@ -143,3 +194,45 @@ class User:
         QApplication.sendEvent(space, event)
         self.settle()
         return event
+
+    # In the dialogs and the popover
+
+    def filter(self, field, *, tick=None, typing=None, into=None):
+        panel = self.space.errands.filter_panel
+        self.push("Filters")
+        self.wait(lambda: any(row.key == field for row in panel.fields.rows))
+        panel.fields.go_to(field)
+        if tick:
+            panel.editor.values.go_to(tick)
+            QTest.keyClick(panel.editor.values, Qt.Key.Key_Space)
+        else:
+            box = self.text_box(into, panel)
+            QTest.keyClicks(box, typing)
+            QTest.keyClick(box, Qt.Key.Key_Return)
+        self.push("Done", panel)
+        self.activate()
+        self.settle()
+
+    def text_box(self, name, within):
+        boxes = (each for each in within.findChildren(QLineEdit) if each.isVisible())
+        return next(each for each in boxes if each.accessibleName() == name)
+
+    def push_when_ready(self, name, within):
+        self.wait(lambda: (button := self.button(name, within)) and button.isEnabled())
+        self.push(name, within)
+
+    def close_dialog(self):
+        self.push("Close", self.dialog())
+        self.activate()
+
+    def export(self, kind, folder):
+        """In the export dialog, which is open. Returns what it says at the end."""
+        dialog = self.dialog()
+        self.wait(lambda: self.button("Export", dialog).isEnabled())
+        dialog.kinds.go_to(kind)
+        self.text_box("Folder", dialog).setText(str(folder))
+        self.push("Export", dialog)
+        self.wait(lambda: self.button("Export again", dialog))
+        said = " ".join(self.texts(dialog))
+        self.close_dialog()
+        return said

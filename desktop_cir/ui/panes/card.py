@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF
 from PySide6.QtGui import QFont, QFontMetrics, QImage, QPainter
 
 from desktop_cir.library.pictures import Picture
-from desktop_cir.ui.panes.grid_geometry import CAPTION
+from desktop_cir.library.products import Product
+from desktop_cir.ui.panes.captions import paint_caption, price_of, warning_of
 from desktop_cir.ui.panes.mounting import draw_mounted
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.painting import (
-    CENTRE,
     draw_icon,
     draw_text,
     fill,
@@ -31,7 +31,7 @@ HINTS: dict[Control, str] = {
     "like": "More like this  (L)",
     "dislike": "Less like this  (D)",
     "reference": "Use as reference  (R)",
-    "stack": "Open or close this stack of near-duplicates  (S)",
+    "stack": "Open or close this stack  (S)",
 }
 
 
@@ -40,25 +40,36 @@ class Card:
     box: QRect
     picture: Picture | None
     mark: Control | None = None
-    stacked: int = 0  # near-duplicates under it
+    stacked: int = 0  # near-duplicates or other views under it
     is_stack_open: bool = False
+    product: Product | None = None
+    stars: int = 0
+    note: str = ""
 
     def describe(self) -> list[str]:
+        product = self.product
+        words = (product.title, price_of(product), warning_of(product)) if product else ()
+        return list(filter(None, (*words, *self._describe_picture(), self.note[:200])))
+
+    def _describe_picture(self) -> tuple[str, ...]:
         if not (picture := self.picture):
-            return []
+            return ()
+        under = "other view" if self.product else "near-duplicate"
         pages = picture.facts.pages
-        notes = (
+        return (
             picture.path.name,
             f"{picture.facts.width:,} × {picture.facts.height:,}",
             f"Page {picture.key.page + 1} of {pages}" if pages > 1 else "",
-            counted(self.stacked, "near-duplicate") if self.stacked else "",
+            counted(self.stacked, under) if self.stacked else "",
             counted(len(picture.copies), "other copy", "other copies") if picture.copies else "",
             "Offline" if picture.offline else "",
             f"{self.mark}d".capitalize() if self.mark else "",
+            counted(self.stars, "star") if self.stars else "",
         )
-        return list(filter(None, notes))
 
     def control_at(self, point: QPoint) -> Control | None:
+        if not self.picture:
+            return None
         if self.stacked and self._badges()[0][0].contains(point):
             return "stack"
         return next((name for name, box in self.buttons().items() if box.contains(point)), None)
@@ -70,20 +81,20 @@ class Card:
         *,
         ring: str | None,
         hovered: QPoint | None,
-        caption: bool,
+        caption_lines: int,
     ) -> None:
         fill(painter, self.box, "tile", RADIUS)
         if image and self.picture:
             self._paint_picture(painter, image, self.picture)
+        elif self.product and not self.picture:
+            draw_icon(painter, self.box, "image", "faint", 32)
         outline(painter, self.box, "hairline", RADIUS)
         if ring:
             outline(painter, inset(self.box, -4), ring, RADIUS + 4, 2.5)
         self._paint_badges(painter)
         self._paint_buttons(painter, hovered)
-        if caption and self.picture:
-            line = QRect(self.box.left(), self.box.bottom() + 6, self.box.width(), CAPTION - 6)
-            name, middle = self.picture.path.name, Qt.TextElideMode.ElideMiddle
-            draw_text(painter, line, name, "muted", theme.font(12), CENTRE, middle)
+        if caption_lines:
+            paint_caption(painter, self.box, caption_lines, self.picture, self.product)
 
     def _paint_picture(self, painter: QPainter, image: QImage, picture: Picture) -> None:
         draw_mounted(painter, self.box, image, picture.facts, RADIUS)
@@ -121,15 +132,18 @@ class Card:
         return {name: QRect(left + at * side, top, side, side) for at, name in enumerate(ICONS)}
 
     def _badges(self) -> list[tuple[QRect, str, str]]:
-        if not (picture := self.picture):
-            return []
-        pages = picture.facts.pages
-        possible = (
+        possible: list[tuple[object, str, str]] = [
             (self.stacked, "stack", str(self.stacked + 1)),
-            (pages > 1, "file-text", f"{picture.key.page + 1}/{pages}"),
-            (picture.copies, "copy", str(len(picture.copies) + 1)),
-            (picture.offline, "cloud-slash", ""),
-        )
+            (self.stars, "star-fill", str(self.stars)),
+            (self.note, "note", ""),
+        ]
+        if picture := self.picture:
+            pages = picture.facts.pages
+            possible += [
+                (pages > 1, "file-text", f"{picture.key.page + 1}/{pages}"),
+                (picture.copies, "copy", str(len(picture.copies) + 1)),
+                (picture.offline, "cloud-slash", ""),
+            ]
         badges: list[tuple[QRect, str, str]] = []
         x, y = self.box.left() + PADDING, self.box.top() + PADDING
         for icon, text in (each[1:] for each in possible if each[0]):

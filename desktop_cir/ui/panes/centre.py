@@ -19,6 +19,11 @@ from desktop_cir.ui.widgets.placard import Placard, Wording
 from desktop_cir.ui.widgets.text import file_size
 
 WEAK = "Nothing in the library fits this well. These are the nearest pictures."
+EMPTY = {
+    "folder": ("folder-open", "This folder has none to show."),
+    "collection": ("bookmark-simple", "Drop some on its name, or select some and press C."),
+    "tag": ("tag", "Drop some on its name, or select some and press T."),
+}
 
 
 class Centre(QFrame):
@@ -48,8 +53,9 @@ class Centre(QFrame):
         )
         self._search_again = Offer("Retry", library.listing.refresh)
         self._reread = Offer("Retry", library.holdings.refresh)
-        self._everywhere = Offer("Show all folders", lambda: library.search.set_scope(()))
-        self._undo = Offer("Undo", library.search.undo)
+        self._everywhere = Offer("Show all pictures", lambda: library.search.set_scope(None))
+        self._unfiltered = Offer("Clear the filters", lambda: library.search.set_filters(()))
+        self._undo = Offer("Undo", library.undo.undo)
         for source in (library.holdings, library.indexer, library.listing, library.search):
             source.changed.connect(self._follow)
         self._follow()
@@ -129,8 +135,10 @@ class Centre(QFrame):
             )
         if len(library.sheet) or listing.is_replacing:
             return None
+        view, offers = library.search.view, tuple[Offer, ...]()
         if listing.problem:
             offers = (self._search_again, self._undo)[: 1 + library.search.history.can_undo]
+            offers = (self._unfiltered, *offers) if view.filters else offers
             return Wording("warning", "That search did not work", str(listing.problem), offers)
         if listing.is_search and library.holdings.now.needs_model:
             return Wording(
@@ -141,13 +149,13 @@ class Centre(QFrame):
         if any(each.condition for each in listing.reply.filters):
             text = "No picture meets every filter. Remove or edit one of their chips."
             return Wording("funnel", "Nothing passes", text)
-        if library.search.where:
-            return Wording(
-                "folder-open",
-                "No pictures here",
-                "This folder has none to show.",
-                (self._everywhere,),
-            )
+        if view.filters:
+            text = "No picture meets every filter."
+            return Wording("funnel", "Nothing passes", text, (self._unfiltered,))
+        if view.scope:
+            icon, text = EMPTY[view.scope.kind]
+            text = "It has no other pictures to search." if listing.is_search else text
+            return Wording(icon, "No pictures here", text, (self._everywhere,))
         if listing.is_search:
             return Wording(
                 "magnifying-glass",
@@ -173,7 +181,7 @@ class Centre(QFrame):
             return Message(f"“{idle.text}” is not applied. {idle.problem}", is_problem=True)
         if listing.reply.weak and len(library.sheet):
             return Message(
-                WEAK, (self._everywhere,) if library.search.where else (), is_problem=True
+                WEAK, (self._everywhere,) if library.search.view.scope else (), is_problem=True
             )
         return None
 

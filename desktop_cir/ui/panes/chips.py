@@ -1,9 +1,10 @@
 """The intent as chips, so that a misreading costs one click."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -19,12 +20,14 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea, QToolTip
 from desktop_cir.search.reply import Chip, FilterChip
 from desktop_cir.search.request import MAX_CHARACTERS, ChipEdit, Round
 from desktop_cir.ui.panes.thumb import REMOVE_KEYS
+from desktop_cir.ui.sheets.filter_words import describe
 from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.actions import pop_up
 from desktop_cir.ui.widgets.layouts import Flow, panel, refill
 from desktop_cir.ui.widgets.painting import draw_icon, draw_text, fill, inset, outline, painting
+from desktop_cir.ui.widgets.pills import Pill
 from desktop_cir.ui.widgets.text import readable, tooltip
 
 Part = Literal["flip", "rewrite", "remove"]
@@ -170,11 +173,15 @@ class _Editor(QLineEdit):
 
 
 class Chips(QScrollArea):
+    filters_wanted = Signal()
+
     def __init__(self, library: OpenLibrary) -> None:
         super().__init__()
         self._library = library
         self._flow = Flow(GAP)
         self.buttons: list[ChipButton] = []
+        self.pills: list[Pill] = []
+        self._shown: object = None
         self.setWidget(panel(self._flow, "content"))
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -184,10 +191,21 @@ class Chips(QScrollArea):
     def _show_chips(self) -> None:
         reply = self._library.listing.reply
         chips: tuple[Chip | FilterChip, ...] = (*reply.chips, *reply.filters)
-        if chips != tuple(button.chip for button in self.buttons):
+        filters = self._library.search.view.filters
+        if (chips, filters) != self._shown:
+            self._shown = chips, filters
             self.buttons = [ChipButton(chip, self._edit) for chip in chips]
-            refill(self._flow, self.buttons)
+            self.pills = list(map(self._pill, filters))
+            refill(self._flow, [*self.buttons, *self.pills])
             self._fit_rows()
+
+    def _pill(self, condition: str) -> Pill:
+        search = self._library.search
+        others = tuple(each for each in search.view.filters if each != condition)
+        remove = partial(search.set_filters, others)
+        return Pill(
+            describe(condition), "funnel-fill", self.filters_wanted.emit, remove, is_lit=True
+        )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A scroll area watches its content, whose rows change with its width and its chips'."""
@@ -202,7 +220,7 @@ class Chips(QScrollArea):
         self.setVerticalScrollBarPolicy(
             policy.ScrollBarAlwaysOn if needed > most else policy.ScrollBarAlwaysOff
         )
-        self.setFixedHeight(min(needed, most))
+        self.setFixedHeight(min(max(needed, HEIGHT), most))
 
     def _edit(self, edit: ChipEdit) -> None:
         self._library.search.add(Round(edits=(edit,)))

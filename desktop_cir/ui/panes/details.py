@@ -1,12 +1,12 @@
 """Rows for the side pane: a fact, a file, and how well a chip is met."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QPaintEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
 from desktop_cir.library.pictures import Picture
 from desktop_cir.search.reply import Chip
@@ -14,12 +14,20 @@ from desktop_cir.ui import desktop
 from desktop_cir.ui.panes.chips import LOOKS
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets import theme
-from desktop_cir.ui.widgets.layouts import column, panel, row
+from desktop_cir.ui.widgets.layouts import STRETCH, Item, column, panel, row
 from desktop_cir.ui.widgets.painting import LEFT, draw_icon, draw_text, fill, outline, painting
 from desktop_cir.ui.widgets.text import Label, Line, file_size, readable, short_path, tooltip
 
 MAX_FILES = 8
 VERDICTS = ((0.66, "Yes", "good"), (0.33, "Partly", "partly"), (0.0, "No", "unwanted"))
+
+
+class Page(QScrollArea):
+    def lay_out(self, *items: Item) -> None:
+        self.setWidget(panel(column(*items, STRETCH, margins=(16, 14, 16, 16)), "content"))
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
 
 def section(title: str, rows: Sequence[QWidget], gap: int = 6) -> list[QWidget]:
@@ -39,12 +47,18 @@ def facts(picture: Picture) -> list[QWidget]:
         "Folder": picture.path.parent.name,
         "File": "Offline" if picture.offline else "Cut short" if known.truncated else "",
     }
+    return table(lines, {"Folder": picture.path.parent})
+
+
+def table(lines: Mapping[str, str], tips: Mapping[str, object]) -> list[QWidget]:
     rows: list[QWidget] = []
     for name, value in lines.items():
         if value:
-            label, line = Label(name, "small"), Line(value, "fact")
-            label.setFixedWidth(80)
-            line.setToolTip(tooltip(picture.path.parent) if name == "Folder" else "")
+            words = name.replace("_", " ")
+            label = Line(words[:1].upper() + words[1:], "small", Qt.TextElideMode.ElideRight)
+            line = Line(value, "fact", Qt.TextElideMode.ElideRight)
+            label.setFixedWidth(112)
+            line.setToolTip(tooltip(tips.get(name)))
             rows.append(panel(row(label, line)))
     return rows
 

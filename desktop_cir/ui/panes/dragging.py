@@ -18,12 +18,18 @@ def is_drag(pressed_at: QPoint | None, now_at: QPoint) -> bool:
     return distance >= QApplication.startDragDistance()
 
 
-def drag_out(source: QWidget, library: OpenLibrary, pictures: list[Picture]) -> None:
+def drag_out(
+    source: QWidget, library: OpenLibrary, pictures: list[Picture], *, is_selection: bool = False
+) -> None:
     # Reading a large selection can outlast the gesture.
-    if not pictures or not QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+    if (
+        not (pictures or is_selection)
+        or not QApplication.mouseButtons() & Qt.MouseButton.LeftButton
+    ):
         return
     drag = QDrag(source)
-    drag.setMimeData(transfer.pack(pictures, library.folder))
+    data = transfer.pack(pictures, library.folder)
+    drag.setMimeData(transfer.as_selection(data) if is_selection else data)
     drag.setPixmap(_under_the_pointer(library, pictures, source.devicePixelRatioF()))
     drag.setHotSpot(QPoint(-12, -12))
     # Copy alone is on offer, so that no file manager can move an original.
@@ -34,11 +40,12 @@ def _under_the_pointer(library: OpenLibrary, pictures: list[Picture], ratio: flo
     pixmap = QPixmap(round(SIDE * ratio), round(SIDE * ratio))
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
-    images, first, box = library.images, pictures[0], QRect(0, 0, SIDE, SIDE)
+    images, box = library.images, QRect(0, 0, SIDE, SIDE)
     with painting(pixmap) as painter:
         fill(painter, box, "tile", 8)
-        if image := images.thumbnail(first.id, SIDE) or images.thumbnail(first.key, SIDE):
-            draw_image(painter, box, image, 8)
+        for first in pictures[:1]:
+            if image := images.thumbnail(first.id, SIDE) or images.thumbnail(first.key, SIDE):
+                draw_image(painter, box, image, 8)
         if len(pictures) > 1:
             text = f"{len(pictures):,}"
             badge = QRect(4, 4, 14 + 8 * len(text), 22)

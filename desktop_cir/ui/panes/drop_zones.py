@@ -22,6 +22,7 @@ class Zone(NamedTuple):
 
 
 FOLDER = Zone("reference", "folder-plus", "Add to the library", "Its files are only ever read")
+TABLE = Zone("reference", "storefront", "Import as a catalogue", "You see a preview first")
 FIRST = Zone("reference", "target", "Search with this picture", "Then say what should change")
 REFERENCE = Zone("reference", "target", "New reference", "Keeps your wishes")
 EXAMPLE = Zone("example", "plus-circle", "Another example", "Joins the reference")

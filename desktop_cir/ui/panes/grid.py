@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
@@ -16,10 +17,10 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from desktop_cir.arrays import Ids
 from desktop_cir.ui.panes.card import Card, Control
-from desktop_cir.ui.panes.grid_geometry import CAPTION, GAP, MARGIN, TOP, GridGeometry
+from desktop_cir.ui.panes.grid_geometry import CAPTIONS, GAP, MARGIN, TOP, GridGeometry
 from desktop_cir.ui.panes.grid_motion import GridMotion
 from desktop_cir.ui.state.open_library import OpenLibrary
-from desktop_cir.ui.widgets.painting import painting
+from desktop_cir.ui.widgets.painting import fill, painting
 
 SCREENS_AHEAD = 2
 Key = Qt.Key
@@ -35,6 +36,8 @@ class Grid(QAbstractScrollArea):
         self._motion = GridMotion(self.viewport())
         self.geometry_now = GridGeometry()
         self.pointer: QPoint | None = None
+        self._insertion: QRect | None = None
+        self._shows_names = False
         self.setAccessibleName("Pictures")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -60,25 +63,41 @@ class Grid(QAbstractScrollArea):
 
     def card(self, index: int) -> Card:
         box = self.geometry_now.box(index).translated(0, -self.offset)
-        picture, result = self._sheet.picture(index), self._sheet.result(index)
-        if not picture:
-            return Card(box, None)
-        marks, key = self._library.search.marks, picture.key
+        sheet, marks, card_id = self._sheet, self._library.search.marks, int(self._sheet.ids[index])
+        picture, entry = sheet.picture(index), sheet.entry(index)
+        key = picture.key if picture else None
         mark: Control | None = (
             "like" if key in marks.liked else "dislike" if key in marks.disliked else None
         )
-        is_open = key in self._library.listing.ranking.open_stacks
-        return Card(box, picture, mark, len(result.stack) if result else 0, is_open)
+        return Card(
+            box,
+            picture,
+            mark,
+            stacked=len(sheet.stacks.get(card_id, ())),
+            is_stack_open=card_id in sheet.open_stacks,
+            product=sheet.product(index),
+            stars=sheet.stars(index),
+            note=entry.note if entry else "",
+        )
+
+    def show_insertion(self, line: QRect | None) -> None:
+        self._insertion = line
+        self.viewport().update()
 
     def set_card_size(self, size: int) -> None:
         self._reflow(replace(self.geometry_now, size=size))
 
     def set_captions(self, shown: bool) -> None:
-        self._reflow(replace(self.geometry_now, captions=shown))
+        self._shows_names = shown
+        self._reflow(replace(self.geometry_now, captions=self._caption_lines))
+
+    @property
+    def _caption_lines(self) -> int:
+        return 2 if self._sheet.has_products else int(self._shows_names)
 
     def scroll_to(self, index: int) -> None:
         box = self.geometry_now.box(index)
-        bottom = box.bottom() + GAP + CAPTION * self.geometry_now.captions
+        bottom = box.bottom() + GAP + CAPTIONS[self.geometry_now.captions]
         lowest = bottom - self.viewport().height()
         self.verticalScrollBar().setValue(min(max(self.offset, lowest), box.top() - TOP))
 
@@ -87,17 +106,19 @@ class Grid(QAbstractScrollArea):
         hovered = self.index_at(self.pointer) if self.pointer else None
         with painting(self.viewport()) as painter:
             for index in self.in_sight():
-                card, picture_id = self.card(index), int(sheet.ids[index])
-                box, opacity = self._motion.placing(picture_id, card.box)
+                card, picture_id = self.card(index), sheet.picture_id(index)
+                box, opacity = self._motion.placing(int(sheet.ids[index]), card.box)
                 side = max(box.width(), box.height()) * ratio
                 painter.setOpacity(opacity)
                 replace(card, box=box).paint(
                     painter,
-                    self._library.images.thumbnail(picture_id, side),
+                    self._library.images.thumbnail(picture_id, side) if picture_id else None,
                     ring="accent" if sheet.selected[index] else None,
                     hovered=self.pointer if index == hovered else None,
-                    caption=self.geometry_now.captions,
+                    caption_lines=self.geometry_now.captions,
                 )
+            if self._insertion:
+                fill(painter, self._insertion, "accent", 2)
         if self.verticalScrollBar().maximum() - self.offset < SCREENS_AHEAD * self.height():
             self._library.listing.show_more()
 
@@ -147,18 +168,31 @@ class Grid(QAbstractScrollArea):
     def _start_at_top(self) -> None:
         self._motion.stop()
         aspect = self._library.holdings.now.usual_aspect
-        self._lay_out(replace(self.geometry_now, count=len(self._sheet), aspect=aspect), 0)
+        self._lay_out(replace(self._for_sheet(), aspect=aspect), 0)
+
+    def _for_sheet(self) -> GridGeometry:
+        return replace(self.geometry_now, count=len(self._sheet), captions=self._caption_lines)
 
     def _keep_place(self, before: Ids) -> None:
         """A search keeps its distance from the top. The library keeps the pictures in sight."""
         first, old = self.in_sight().start, self.geometry_now
-        new, offset = replace(old, count=len(self._sheet)), self.offset
-        if offset and not self._library.listing.is_search and first < len(before):
+        new, offset = self._for_sheet(), self.offset
+        if (
+            offset
+            and not (self._library.listing.is_search or self._sheet.entries)
+            and first < len(before)
+        ):
             moved_to = self._sheet.index_of(before[first])
             offset += 0 if moved_to is None else new.box(moved_to).top() - old.box(first).top()
         corners = self._corners(before)
         self._lay_out(new, offset)
         self._motion.begin(corners, self._corners(self._sheet.ids))
+        if self._sheet.entries and not np.array_equal(before, self._sheet.ids):
+            self._follow_lead()
+
+    def _follow_lead(self) -> None:
+        if (lead := self._sheet.lead) is not None:
+            self.scroll_to(lead)
 
     def _corners(self, ids: Ids) -> dict[int, QPoint]:
         scrolled, box = QPoint(0, self.offset), self.geometry_now.box

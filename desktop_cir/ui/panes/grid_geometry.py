@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRect
 MARGIN = 20
 TOP = 6
 GAP = 10
-CAPTION = 24
+CAPTIONS = (0, 24, 42)  # by the number of lines
 ASPECTS = (0.72, 1.5)
 
 
@@ -17,7 +17,7 @@ class GridGeometry:
     width: int = 1  # between the margins
     size: int = 160  # the side of a square with about a card's area
     aspect: float = 1.0
-    captions: bool = False
+    captions: int = 0  # lines under each card
 
     @property
     def columns(self) -> int:
@@ -26,7 +26,7 @@ class GridGeometry:
     @property
     def pitch(self) -> int:
         """From one row to the next."""
-        return self._card_height + GAP + CAPTION * self.captions
+        return self._card_height + GAP + CAPTIONS[self.captions]
 
     @property
     def height(self) -> int:
@@ -44,7 +44,7 @@ class GridGeometry:
         )
 
     def index_at(self, point: QPoint) -> int | None:
-        caption = CAPTION * self.captions
+        caption = CAPTIONS[self.captions]
         near = self.between(point.y(), point.y())
         return next(
             (i for i in near if self.box(i).adjusted(0, 0, 0, caption).contains(point)), None

@@ -92,7 +92,11 @@ class GridPointer(QObject):
         if pressed_at and (index := self._grid.index_at(pressed_at)) is not None:
             self._include(index)
             self._hover(None)
-            self._sheet.with_selection(partial(drag_out, self._grid, self._library))
+            drag = partial(drag_out, self._grid, self._library, is_selection=True)
+            if self._sheet.selection().picture_ids:
+                self._sheet.with_selection(drag)
+            else:
+                drag([])
 
     def _click(self, point: QPoint) -> None:
         """Only on release is it clear that a press was not the start of a drag."""
@@ -109,7 +113,7 @@ class GridPointer(QObject):
             case "reference":
                 search.show_pictures([picture.key])
             case "stack":
-                self._library.listing.toggle_stack(picture.key)
+                self._library.listing.toggle_stack(picture.id)
 
     def _hover(self, point: QPoint | None) -> None:
         self._grid.pointer = point
@@ -128,4 +132,4 @@ class GridPointer(QObject):
             return
         self._include(index)
         centre = self._grid.viewport().mapToGlobal(self._grid.card(index).box.center())
-        pop_up(self._grid, event.globalPos() if by_mouse else centre, self._actions.menu)
+        pop_up(self._grid, event.globalPos() if by_mouse else centre, self._actions.context_menu())

@@ -14,9 +14,8 @@ from desktop_cir.ui.panes.chips import Chips
 from desktop_cir.ui.panes.field import HEIGHT as FIELD_HEIGHT
 from desktop_cir.ui.panes.field import Field
 from desktop_cir.ui.panes.thumb import Thumb, as_key
-from desktop_cir.ui.panes.trail import HEIGHT as TRAIL_HEIGHT
 from desktop_cir.ui.panes.trail import Trail
-from desktop_cir.ui.state.holdings import folder_of
+from desktop_cir.ui.panes.view_tools import ViewActions, ViewTools
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import STRETCH, Strip, column, panel, row
@@ -26,6 +25,7 @@ REFERENCE_SIDE = FIELD_HEIGHT + 8 + CHIP_HEIGHT
 EXAMPLE_SIDE = (REFERENCE_SIDE - 4) // 2
 MAX_EXAMPLE_COLUMNS = 3
 CLOSENESS_STEPS = 20
+MAX_TITLE_WIDTH = 240
 
 
 class SearchActions(NamedTuple):
@@ -33,6 +33,7 @@ class SearchActions(NamedTuple):
     undo: QAction
     redo: QAction
     choose_picture: QAction
+    view: ViewActions
 
 
 class Header(QWidget):
@@ -46,13 +47,16 @@ class Header(QWidget):
         self._pictures = Strip(REFERENCE_SIDE, gap=4)
         self.field = Field(library, actions.choose_picture)
         self.chips, self.trail = Chips(library), Trail(library.search)
+        self.tools = ViewTools(library, actions.view)
+        self.chips.filters_wanted.connect(actions.view.filters.trigger)
         self.closeness = self._closeness_slider()
         self._close = Label(look="small")
         self._closeness_row = panel(row(Label("Explore", "small"), self.closeness, self._close))
         self._title, self._count = Line(look="heading"), Label(look="muted")
-        self._title_row = panel(row(self._title, self._count, STRETCH, margins=(2, 0, 0, 0)))
-        self._title_row.setFixedHeight(TRAIL_HEIGHT)
-        self._scope = Button("", self._leave_folder, icon="x-circle", look="link", height=26)
+        self._title_row = panel(row(self._title, self._count, margins=(2, 0, 4, 0)))
+        self._title_row.setFixedHeight(CHIP_HEIGHT)
+        self._title.setMaximumWidth(MAX_TITLE_WIDTH)
+        self._scope = Button("", self._leave_scope, icon="x-circle", look="link", height=26)
         self._scope.setToolTip("Search the whole library instead")
         self.update_results = Button(
             "Update", library.listing.refresh, icon="arrows-clockwise", look="link", height=26
@@ -65,14 +69,18 @@ class Header(QWidget):
             Button.for_action(actions.new, "note-pencil"),
             gap=2,
         )
-        top = row(self._pictures, column(row(self.field, buttons), self.chips, STRETCH), gap=12)
+        middle = row(self._title_row, self.chips, self.tools)
+        middle.setStretch(1, 1)
+        for each in (self._title_row, self.chips, self.tools):
+            middle.setAlignment(each, Qt.AlignmentFlag.AlignTop)
+        top = row(self._pictures, column(row(self.field, buttons), middle, STRETCH), gap=12)
         top.setAlignment(self._pictures, Qt.AlignmentFlag.AlignTop)
         top.setStretch(1, 1)
         links = row(self.update_results, self._scope, gap=0)
-        bottom = row(self._title_row, self.trail, links, self._closeness_row, gap=20)
+        bottom = row(self.trail, links, self._closeness_row, gap=20)
         bottom.setStretch(0, 1)
-        bottom.setStretch(1, 1)
-        self.setLayout(column(top, bottom, gap=10, margins=(20, 14, 20, 6)))
+        self._trail_row = panel(bottom)
+        self.setLayout(column(top, self._trail_row, gap=10, margins=(20, 14, 20, 6)))
         for signal in (self._search.changed, library.listing.changed):
             signal.connect(self._follow)
         self._follow()
@@ -93,21 +101,20 @@ class Header(QWidget):
         if steps != round(self._search.marks.closeness * CLOSENESS_STEPS):
             self._search.add(Round(closeness=steps / CLOSENESS_STEPS))
 
-    def _leave_folder(self) -> None:
-        self._search.set_scope(())
+    def _leave_scope(self) -> None:
+        self._search.set_scope(None)
 
     def _follow(self) -> None:
-        search, folder = self._search, folder_of(self._search.where)
+        search, scope = self._search, self._search.view.scope
         has_rounds = bool(search.history.trail)
         self._show_references(search.marks.references)
-        self.chips.setVisible(bool(self.chips.buttons))
-        self.trail.setVisible(has_rounds)
+        self._trail_row.setVisible(has_rounds)
         self._title_row.setVisible(not has_rounds)
-        self._title.setText(folder.name if folder else "All pictures")
+        self._title.setText(scope.title if scope else "All pictures")
         is_counted = not self._library.listing.is_search and len(self._library.sheet)
         self._count.setText(f"{len(self._library.sheet):,}" if is_counted else "")
-        self._scope.setVisible(has_rounds and folder is not None)
-        self._scope.relabel(f"In {folder.name[:24]}" if folder else "", "x-circle")
+        self._scope.setVisible(has_rounds and scope is not None)
+        self._scope.relabel(f"In {scope.title[:24]}" if scope else "", "x-circle")
         self.update_results.setVisible(self._library.listing.is_outdated)
         self._close.setText(
             "Close to this picture" if search.marks.references else "Closest matches"

@@ -1,19 +1,18 @@
 """The side pane: the selected picture, or else the reference."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop_cir.search.request import Round
 from desktop_cir.ui.panes import details
-from desktop_cir.ui.panes.picture_view import PictureView
 from desktop_cir.ui.panes.region_picker import RegionPicker
+from desktop_cir.ui.panes.selection_page import SelectionPage
 from desktop_cir.ui.panes.thumb import as_key
 from desktop_cir.ui.picture_actions import PictureActions
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
-from desktop_cir.ui.widgets.layouts import STRETCH, Item, column, panel, refill, row
+from desktop_cir.ui.widgets.layouts import STRETCH, column, refill, row
 from desktop_cir.ui.widgets.placard import Placard, Wording
-from desktop_cir.ui.widgets.text import Label, Line, counted
+from desktop_cir.ui.widgets.text import Label
 
 NOTHING_SELECTED = Wording(
     "image",
@@ -22,72 +21,7 @@ NOTHING_SELECTED = Wording(
 )
 
 
-class _Page(QScrollArea):
-    def _lay_out(self, *items: Item) -> None:
-        self.setWidget(panel(column(*items, STRETCH, margins=(16, 14, 16, 16)), "content"))
-        self.setWidgetResizable(True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-
-
-class SelectionPage(_Page):
-    def __init__(self, library: OpenLibrary, actions: PictureActions) -> None:
-        super().__init__()
-        self._library = library
-        self._shown: object = None
-        self._view, self.title, self._others = (
-            PictureView(library.images),
-            Line(look="heading"),
-            Label(look="small"),
-        )
-        self._like = Button.for_action(actions.like, "thumbs-up")
-        self._dislike = Button.for_action(actions.dislike, "thumbs-down")
-        self._sections = column()
-        buttons = row(
-            *(
-                self._like,
-                self._dislike,
-                Button.for_action(actions.as_reference, "target"),
-                STRETCH,
-            ),
-            Button.for_action(actions.copy, "copy"),
-            Button.for_action(actions.reveal, "folder-open"),
-            Button.for_action(actions.open, "arrow-square-out"),
-            gap=2,
-        )
-        self._lay_out(
-            self._view, 2, column(self.title, self._others, gap=2), buttons, self._sections
-        )
-
-    def show_card(self, index: int) -> None:
-        library = self._library
-        if not (picture := library.sheet.picture(index)):
-            return
-        result, chips = library.sheet.result(index), library.listing.reply.chips
-        others = library.sheet.selection_size - 1
-        self._others.setText(f"and {counted(others, 'other')} selected")
-        self._others.setVisible(others > 0)
-        self._like.set_lit(picture.key in library.search.marks.liked)
-        self._dislike.set_lit(picture.key in library.search.marks.disliked)
-        if (picture, result, chips) == self._shown:
-            return
-        self._shown = picture, result, chips
-        facts = picture.facts
-        self._view.show_picture(picture.key, QSize(facts.width, facts.height), facts)
-        self.title.setText(picture.path.name)
-        # A marked card stays on from an earlier reply, which may have had other chips.
-        meets = result.meets if result and len(result.meets) == len(chips) else ()
-        stack = result.stack if result else ()
-        sections = (
-            details.section("How it matches", list(map(details.Meter, chips, meets)), gap=4),
-            details.section("Details", details.facts(picture)),
-            details.section("Other copies", details.file_rows(library, picture.copies), gap=4),
-            details.section("Near-duplicates", details.file_rows(library, stack), gap=4),
-        )
-        refill(self._sections, (widget for each in sections for widget in each))
-
-
-class ReferencePage(_Page):
+class ReferencePage(details.Page):
     def __init__(self, library: OpenLibrary) -> None:
         super().__init__()
         self._library = library
@@ -100,7 +34,7 @@ class ReferencePage(_Page):
         title = Label("Reference", "heading")
         title.setMinimumHeight(24)
         words = column(row(title, STRETCH, self.whole), self._hint, gap=0)
-        self._lay_out(self.picker, 2, words, self._sections)
+        self.lay_out(self.picker, 2, words, self._sections)
 
     def show_reference(self) -> None:
         library, picker = self._library, self.picker
@@ -141,6 +75,7 @@ class Inspector(QStackedWidget):
         for source in (library.sheet, library.search, library.listing):
             source.changed.connect(self._follow)
         library.images.arrived.connect(self._follow)
+        library.labels.arrived.connect(self._follow)
 
     def showEvent(self, _: object) -> None:
         self._follow()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop_cir.library.pictures import Picture
-from desktop_cir.ui.panes import details
+from desktop_cir.ui.panes import captions, details
 from desktop_cir.ui.picture_actions import PictureActions
 from desktop_cir.ui.state.images import PREVIEW_SIDES
 from desktop_cir.ui.state.open_library import OpenLibrary
@@ -13,7 +13,8 @@ from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.actions import pop_up
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import STRETCH, column, row
-from desktop_cir.ui.widgets.painting import LEFT, draw_text, fitted, painting
+from desktop_cir.ui.widgets.painting import CENTRE, LEFT, draw_text, fitted, painting
+from desktop_cir.ui.widgets.pills import Stars
 from desktop_cir.ui.widgets.text import file_size
 
 BAR = 56
@@ -45,11 +46,25 @@ class Lightbox(QWidget):
                 (actions.like, "thumbs-up"),
                 (actions.dislike, "thumbs-down"),
                 (actions.as_reference, "target"),
+                (actions.curation.tag, "tag"),
+                (actions.curation.collect, "bookmark-simple"),
                 (actions.reveal, "folder-open"),
                 (actions.open, "arrow-square-out"),
             )
         )
-        top = row(STRETCH, self._like, self._dislike, *others, 12, own("Close", "x", None), gap=2)
+        self.stars = Stars("on_backdrop", pitch=22)
+        self.stars.chosen.connect(actions.curation.rate)
+        top = row(
+            STRETCH,
+            self.stars,
+            12,
+            self._like,
+            self._dislike,
+            *others,
+            12,
+            own("Close", "x", None),
+            gap=2,
+        )
         sides = row(own("Previous", "caret-left", -1), STRETCH, own("Next", "caret-right", 1))
         self.setLayout(column(top, STRETCH, sides, STRETCH, margins=(12, 11, 12, 24)))
         self.setAccessibleName("Large preview")
@@ -59,7 +74,7 @@ class Lightbox(QWidget):
         self.addActions(actions.all)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(
-            lambda at: pop_up(self, self.mapToGlobal(at), actions.menu)
+            lambda at: pop_up(self, self.mapToGlobal(at), actions.context_menu())
         )
         self.hide()
         over.installEventFilter(self)
@@ -117,15 +132,20 @@ class Lightbox(QWidget):
     def paintEvent(self, _: QPaintEvent) -> None:
         with painting(self) as painter:
             painter.fillRect(self.rect(), theme.colour("backdrop"))
+            lead = self._sheet.lead
+            product = None if lead is None else self._sheet.product(lead)
+            title = captions.title_of(self.picture, product)
             if not (picture := self.picture):
+                words = f"“{title}” has no picture." if product else ""
+                draw_text(painter, self.rect(), words, "on_backdrop", theme.font(13), CENTRE)
                 return
             box, side = self.placing(picture)
             if image := self._library.images.best(picture.key, side):
                 painter.drawImage(box, image)
             painter.fillRect(0, 0, self.width(), BAR, theme.colour("backdrop"))
-            line = QRectF(20, 10, self.width() - 280, 20)
+            line = QRectF(20, 10, self.stars.x() - 32, 20)
             name, middle = theme.font(13, QFont.Weight.DemiBold), Qt.TextElideMode.ElideMiddle
-            draw_text(painter, line, picture.path.name, "on_accent", name, LEFT, middle)
+            draw_text(painter, line, title, "on_accent", name, LEFT, middle)
             caption = self._caption(picture, side)
             draw_text(painter, line.translated(0, 18), caption, "on_backdrop", theme.font(12))
         following = self._sheet.current + 1
@@ -155,10 +175,11 @@ class Lightbox(QWidget):
 
     def _caption(self, picture: Picture, side: float) -> str:
         pages, listing = picture.facts.pages, self._library.listing
-        number = self._sheet.current + 1
+        number, product = self._sheet.current + 1, self._sheet.product(self._sheet.current)
         parts = (
             f"Result {number:,}" if listing.is_search else f"{number:,} of {len(self._sheet):,}",
             f"page {picture.key.page + 1} of {pages}" if pages > 1 else "",
+            *((captions.price_of(product), captions.warning_of(product)) if product else ()),
             details.dimensions(picture),
             file_size(picture.size),
             "offline, so this is its thumbnail" if picture.offline else "",
@@ -178,13 +199,15 @@ class Lightbox(QWidget):
     def _follow(self) -> None:
         if not self.isVisible():
             return
-        if self._sheet.lead is None:
+        if (lead := self._sheet.lead) is None:
             self.toggle()
-        elif picture := self.picture:
+            return
+        self.stars.show_stars(self._sheet.stars(lead))
+        if picture := self.picture:
             marks = self._library.search.marks
             self._like.set_lit(picture.key in marks.liked)
             self._dislike.set_lit(picture.key in marks.disliked)
-            self.update()
+        self.update()
 
 
 def _panned(length: float, space: float, pointer: float) -> float:

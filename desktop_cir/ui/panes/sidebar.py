@@ -1,44 +1,83 @@
-"""The folders, and the saved and recent searches."""
+"""The folders, collections and tags, and the saved and recent searches."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeyEvent,
+    QMouseEvent,
+)
 from PySide6.QtWidgets import QAbstractItemView, QTreeWidget
 
-from desktop_cir.search.marks import marks_after
-from desktop_cir.ui import desktop, dialogs
+from desktop_cir.library.groupings import Kind
+from desktop_cir.ui import desktop, dialogs, naming, transfer
+from desktop_cir.ui.panes.sidebar_entries import MORE, entries_of
 from desktop_cir.ui.panes.sidebar_rows import Entry, Row, RowPainter, button_box, icon_box
-from desktop_cir.ui.panes.thumb import REMOVE_KEYS, as_key
-from desktop_cir.ui.state.holdings import folder_of, inside
+from desktop_cir.ui.panes.thumb import REMOVE_KEYS
+from desktop_cir.ui.state.curator import KINDS, Chosen, Group
 from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.state.saved import Saved
+from desktop_cir.ui.state.view import Scope
 from desktop_cir.ui.widgets.actions import SEPARATOR, pop_up
-from desktop_cir.ui.widgets.text import short_path
-
-MORE = "dots-three-bold"
 
 
 class Sidebar(QTreeWidget):
+    export_wanted = Signal(str)  # with a collection's name
+
     def __init__(self, library: OpenLibrary) -> None:
         super().__init__()
         self._library = library
         self.entries: list[Entry] = []
-        self.setAccessibleName("Folders and searches")
+        self.setAccessibleName("Folders, collections, tags and searches")
         self.setHeaderHidden(True)
         self.setIndentation(0)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setItemDelegate(RowPainter(self, library.images))
+        self._painter = RowPainter(self, library.images)
+        self.setItemDelegate(self._painter)
+        self.setAcceptDrops(True)
         library.images.arrived.connect(self.viewport().update)
         for source in (library.holdings, library.folder_tree, library.search, library.saved):
             source.changed.connect(self._follow)
+        library.curator.changed.connect(self._follow)
         self._follow()
+
+    def new_group(self, kind: Kind, chosen: Chosen = ()) -> None:
+        def named(name: str) -> None:
+            if chosen:
+                self._library.curator.add(Group(kind, name), chosen)
+            else:
+                self._library.curator.create(Group(kind, name))
+
+        naming.ask_name(self, f"New {kind}", "", named)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        data = event.mimeData()
+        # A folder is for the window, which adds it to the library.
+        event.setAccepted(bool(self._dragged(event)) and not transfer.folders_in(data))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        self._aim(event)
+
+    def dragLeaveEvent(self, _: QDragLeaveEvent) -> None:
+        self._show_target(None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        entry = self._aim(event)
+        self._show_target(None)
+        if entry and entry.group:
+            self._library.curator.add(entry.group, self._dragged(event))
+        elif entry and entry.adds and entry.adds != "folder":
+            self.new_group(entry.adds, self._dragged(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
@@ -49,6 +88,8 @@ class Sidebar(QTreeWidget):
         if entry.button and button_box(box).contains(point):
             if entry.button == MORE:
                 self._show_menu(entry, button_box(box).bottomLeft())
+            elif entry.adds and entry.adds != "folder":
+                self.new_group(entry.adds)
             else:
                 dialogs.add_folder(self, self._library)
         elif (
@@ -65,6 +106,8 @@ class Sidebar(QTreeWidget):
         row = self.itemAt(event.position().toPoint())
         if isinstance(row, Row) and row.entry.saved:
             self._rename(row.entry.saved)
+        elif isinstance(row, Row) and row.entry.group:
+            self._rename_group(row.entry.group)
         elif isinstance(row, Row) and row.entry.folder:
             self._library.folder_tree.set_open(row.entry.folder, not row.entry.is_open)
 
@@ -79,6 +122,10 @@ class Sidebar(QTreeWidget):
             self._rename(entry.saved)
         elif entry.saved and key in REMOVE_KEYS:
             self._library.saved.delete(entry.saved)
+        elif entry.group and key == Qt.Key.Key_F2:
+            self._rename_group(entry.group)
+        elif entry.group and key in REMOVE_KEYS:
+            self._library.curator.delete(entry.group)
         else:
             super().keyPressEvent(event)
 
@@ -90,18 +137,57 @@ class Sidebar(QTreeWidget):
                 row.entry, event.pos() if by_mouse else self.visualItemRect(row).center()
             )
 
+    def _dragged(self, event: QDropEvent) -> Chosen:
+        if transfer.is_selection(event.mimeData()):
+            return self._library.sheet.selection()
+        return transfer.named_pictures(event.mimeData(), self._library.folder)
+
+    def _aim(self, event: QDropEvent) -> Entry | None:
+        row = self.itemAt(event.position().toPoint())
+        is_target = isinstance(row, Row) and (row.entry.group or row.entry.adds in KINDS)
+        # Never the move that a file manager may propose, after which it would delete the file.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(bool(is_target) and event.dropAction() == Qt.DropAction.CopyAction)
+        self._show_target(row.entry if isinstance(row, Row) and event.isAccepted() else None)
+        return self._painter.drop_target
+
+    def _show_target(self, entry: Entry | None) -> None:
+        self._painter.drop_target = entry
+        self.viewport().update()
+
     def _activate(self, entry: Entry) -> None:
+        search = self._library.search
         if entry.saved:
             self._library.saved.resume(entry.saved)
+        elif entry.group:
+            search.browse(entry.group.scope)
         elif entry.is_active:  # Already the scope, so the wish is to see the folder itself.
-            self._library.search.restart()
+            search.restart()
         elif entry.icon:
-            self._library.search.set_scope((inside(entry.folder),) if entry.folder else ())
+            search.set_scope(Scope.of_folder(entry.folder) if entry.folder else None)
 
     def _show_menu(self, entry: Entry, at: QPoint) -> None:
         offers = self._search_offers(entry.saved) if entry.saved else []
         offers += self._folder_offers(entry.folder, entry.depth == 0) if entry.folder else []
+        offers += self._group_offers(entry.group) if entry.group else []
         pop_up(self, self.viewport().mapToGlobal(at), offers)
+
+    def _group_offers(self, group: Group) -> list[Offer | None]:
+        curator = self._library.curator
+        of_collection = [
+            Offer("More for this collection", partial(curator.find_more, group.name)),
+            Offer("Export…", partial(self.export_wanted.emit, group.name)),
+        ]
+        return [
+            *(of_collection if group.kind == "collection" else ()),
+            Offer("Rename…", partial(self._rename_group, group)),
+            SEPARATOR,
+            Offer("Delete", partial(curator.delete, group)),
+        ]
+
+    def _rename_group(self, group: Group) -> None:
+        rename = partial(self._library.curator.rename, group)
+        naming.ask_name(self, f"Rename this {group.kind}", group.name, rename)
 
     def _search_offers(self, saved: Saved) -> list[Offer | None]:
         searches = self._library.saved
@@ -132,7 +218,7 @@ class Sidebar(QTreeWidget):
         dialogs.name_search(self, saved.name, partial(self._library.saved.rename, saved))
 
     def _follow(self) -> None:
-        entries = [*self._folder_entries(), *self._search_entries()]
+        entries = entries_of(self._library)
         if entries == self.entries:
             return
         current, offset = self.currentItem(), self.verticalScrollBar().value()
@@ -145,47 +231,3 @@ class Sidebar(QTreeWidget):
                 self.setCurrentItem(row)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(offset)
-
-    def _folder_entries(self) -> Iterator[Entry]:
-        overview, scope = self._library.holdings.now, folder_of(self._library.search.where)
-        count = f"{overview.status.pictures:,}" if overview.status.pictures else ""
-        yield Entry("All pictures", "squares-four", count, is_active=scope is None)
-        yield Entry("Folders", button="plus-bold", tip="Add a folder")
-        if not overview.status.folders:
-            yield Entry("Drop a folder here", is_hint=True)
-        for folder, depth, is_open in self._library.folder_tree.branches():
-            is_offline = folder in overview.offline_folders
-            yield Entry(
-                folder.name or str(folder),
-                "cloud-slash" if is_offline else "folder-open" if is_open else "folder",
-                "Offline" if is_offline else "",
-                short_path(folder),
-                is_active=folder == scope,
-                depth=depth,
-                is_open=is_open,
-                button=MORE,
-                folder=folder,
-            )
-
-    def _search_entries(self) -> Iterator[Entry]:
-        searches, current = self._library.saved.all, self._library.saved.current
-        groups = (
-            (True, "Saved searches", "push-pin", "Pin a search to keep it"),
-            (False, "Recent searches", "clock-counter-clockwise", "Your searches appear here"),
-        )
-        for pinned, heading, icon, hint in groups:
-            yield Entry(heading)
-            group = [saved for saved in searches if saved.pinned == pinned]
-            if not group:
-                yield Entry(hint, is_hint=True)
-            for saved in sorted(group, key=lambda each: each.name.casefold()) if pinned else group:
-                references = marks_after(saved.request.rounds).references
-                yield Entry(
-                    saved.name,
-                    icon,
-                    tip=saved.name,
-                    is_active=saved is current,
-                    picture=as_key(references[0].source) if references else None,
-                    button=MORE,
-                    saved=saved,
-                )

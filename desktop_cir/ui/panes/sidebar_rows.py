@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_cir.library.content import PictureKey
+from desktop_cir.ui.state.curator import Group
 from desktop_cir.ui.state.images import Images
 from desktop_cir.ui.state.saved import Saved
 from desktop_cir.ui.widgets import theme
@@ -49,10 +51,12 @@ class Entry:
     button: str = ""  # the icon of what can be pressed at its end
     folder: Path | None = None
     saved: Saved | None = None
+    group: Group | None = None
+    adds: Literal["folder", "collection", "tag"] | None = None  # on a heading or its hint
 
     @property
     def identity(self) -> object:
-        return self.saved.id if self.saved else self.folder or self.text
+        return self.saved.id if self.saved else self.folder or self.group or self.text
 
 
 class Row(QTreeWidgetItem):
@@ -77,6 +81,7 @@ class RowPainter(QStyledItemDelegate):
     def __init__(self, tree: QTreeWidget, images: Images) -> None:
         super().__init__(tree)
         self._tree, self._images = tree, images
+        self.drop_target: Entry | None = None
 
     def sizeHint(self, _: QStyleOptionViewItem, index: Index) -> QSize:
         entry = self._entry(index)
@@ -88,6 +93,10 @@ class RowPainter(QStyledItemDelegate):
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
         )
+        if entry == self.drop_target:
+            target = box.adjusted(0, 0 if entry.icon or entry.is_hint else 13, 0, 0)
+            fill(painter, target, "accent_soft", 7)
+            outline(painter, target, "accent", 7, 2)
         if entry.icon:
             is_hot = bool(state & QStyle.StateFlag.State_MouseOver)
             self._paint_row(painter, entry, box, is_hot)

@@ -32,7 +32,7 @@ class Thumb(QPushButton):
         name: str,
         *,
         clicked: Callable[[], object],
-        remove: Callable[[], object],
+        remove: Callable[[], object] | None = None,
         crop: Crop | None = None,
         is_disliked: bool = False,
     ) -> None:
@@ -42,7 +42,7 @@ class Thumb(QPushButton):
         self._images, self._remove, self._crop = images, remove, crop
         self.setFixedSize(side, side)
         self.setAccessibleName(name)
-        self.setAccessibleDescription("Delete removes it.")
+        self.setAccessibleDescription("Delete removes it." if remove else "")
         self.setToolTip(tooltip(name))
         self.setAutoDefault(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -68,13 +68,13 @@ class Thumb(QPushButton):
             outline(
                 painter, box, *("accent", radius, 2) if self.hasFocus() else ("hairline", radius)
             )
-            if self.underMouse() or self.hasFocus():
+            if self._remove and (self.underMouse() or self.hasFocus()):
                 fill(painter, self.cross, "scrim", 8)
                 draw_icon(painter, self.cross, "x-bold", "on_accent", 10)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         on_cross = self.cross.adjusted(-2, -3, 3, 2).contains(event.position().toPoint())
-        if on_cross and event.button() == Qt.MouseButton.LeftButton:
+        if self._remove and on_cross and event.button() == Qt.MouseButton.LeftButton:
             self._remove()
         else:
             self._pressed_at = event.position().toPoint()
@@ -86,7 +86,7 @@ class Thumb(QPushButton):
             self.dragged.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in REMOVE_KEYS:
+        if self._remove and event.key() in REMOVE_KEYS:
             self._remove()
         else:
             super().keyPressEvent(event)

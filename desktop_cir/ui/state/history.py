@@ -34,6 +34,11 @@ class History:
         return self.trail[: self.position]
 
     @property
+    def depth(self) -> int:
+        """How many changes can be undone."""
+        return self._now
+
+    @property
     def can_undo(self) -> bool:
         return self._now > 0
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from desktop_cir.api import Library, Status
 from desktop_cir.errors import CirError
 from desktop_cir.ui.state.lane import Lane
+from desktop_cir.ui.state.view import Scope
 
 SHAPE_SAMPLE = 101
 LARGE_LIBRARY = 100_000
@@ -22,15 +23,6 @@ class Overview:
     ignore_patterns: tuple[str, ...] = ()
     offline_folders: frozenset[Path] = frozenset()
     usual_aspect: float = 1.0  # width over height
-
-
-def inside(folder: Path) -> str:
-    return f'folder="{folder}"'  # The quotes keep spaces at the end of a name.
-
-
-def folder_of(where: tuple[str, ...]) -> Path | None:
-    scopes = (each.removeprefix("folder=") for each in where if each.startswith("folder="))
-    return next((Path(each[1:-1] if each[0] == '"' else each) for each in scopes), None)
 
 
 class Holdings(QObject):
@@ -112,7 +104,7 @@ def _read(library: Library, before: Overview) -> Overview:
 
 def _offline_folders(library: Library, status: Status) -> frozenset[Path]:
     def has(folder: Path, offline: str) -> bool:
-        return len(library.browse([f"offline={offline}", inside(folder)])) > 0
+        return len(library.browse([f"offline={offline}", Scope.of_folder(folder).condition])) > 0
 
     suspects = status.folders if status.offline else []
     return frozenset(folder for folder in suspects if has(folder, "yes") and not has(folder, "no"))

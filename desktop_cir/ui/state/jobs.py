@@ -18,6 +18,7 @@ from desktop_cir.indexing.ignoring import IgnoreRules
 from desktop_cir.indexing.priority import lower_priority
 from desktop_cir.library.content import PictureKey
 from desktop_cir.progress import Listener, Progress
+from desktop_cir.sample.writing import CATALOGUE_NAME
 from desktop_cir.search.request import Source
 
 T = TypeVar("T")
@@ -47,6 +48,8 @@ def draw_sample(library: Library, folder: Path, listener: Listener) -> None:
         listener(Progress("scan", "Drawing", done, total))
 
     sample.write_sample(folder, progress=report)
+    # Its pictures are matched when they have been indexed.
+    library.catalog.import_file(folder / CATALOGUE_NAME, name="Sample", match_column="image")
     library.add_folders([folder])
 
 

@@ -1,4 +1,4 @@
-"""Fills the sheet, with a search's results or else with the library."""
+"""Fills the sheet, with a search's results, a collection or the library."""
 
 from enum import IntEnum
 from functools import partial
@@ -6,21 +6,23 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from desktop_cir.api import Library
-from desktop_cir.arrays import Ids
+from desktop_cir.curation import Entry
 from desktop_cir.errors import CirError
-from desktop_cir.library.content import PictureKey
 from desktop_cir.progress import Progress
 from desktop_cir.search.marks import marks_after
 from desktop_cir.search.reply import Reply
 from desktop_cir.search.request import Request, Source
+from desktop_cir.ui.state import shelves
 from desktop_cir.ui.state.history import Rounds, without_marks
 from desktop_cir.ui.state.holdings import LARGE_LIBRARY, Holdings, Overview
 from desktop_cir.ui.state.lane import Lane
-from desktop_cir.ui.state.ranking import Ranking
+from desktop_cir.ui.state.ranking import Ranking, paired
 from desktop_cir.ui.state.sheet import Sheet
+from desktop_cir.ui.state.view import View
 from desktop_cir.worker import WorkerDiedError
 
 FIRST_PAGE = 120
+MANY_TO_SORT = 3000
 TOPIC = "listing"
 NO_REPLY = Reply(())
 
@@ -47,14 +49,19 @@ def _marked(rounds: Rounds) -> set[Source]:
 class Listing(QObject):
     changed = Signal()
 
-    def __init__(self, store: Lane, engine: Lane, holdings: Holdings, sheet: Sheet) -> None:
+    def __init__(
+        self, store: Lane, engine: Lane, browser: Lane, holdings: Holdings, sheet: Sheet
+    ) -> None:
         super().__init__()
-        self._store, self._engine, self._holdings, self._sheet = store, engine, holdings, sheet
+        self._store, self._engine, self._browser = store, engine, browser
+        self._holdings, self._sheet = holdings, sheet
         self._rounds: Rounds = ()
-        self._where: tuple[str, ...] = ()
+        self._view = View()
+        self._shelf = shelves.Shelf()
+        self._is_stale = False  # the library changed while it was being listed
         self._top = FIRST_PAGE
         self._pending = Change.FRESH
-        self._is_warm = False
+        self._is_warm = self._has_listed = False
         self.ranking = Ranking()
         self.reply = NO_REPLY
         self.problem: CirError | None = None
@@ -79,12 +86,15 @@ class Listing(QObject):
     def is_replacing(self) -> bool:
         return self._pending == Change.FRESH
 
-    def show(self, rounds: Rounds, where: tuple[str, ...]) -> None:
+    @property
+    def can_arrange(self) -> bool:
+        """Whether the sheet shows a collection in its own order."""
+        return bool(self._sheet.entries) and not self._view.sort and not self.is_replacing
+
+    def show(self, rounds: Rounds, view: View) -> None:
         rounds = rounds if has_query(rounds) else ()
-        before, same_scope = self._rounds, where == self._where
-        self._rounds, self._where = rounds, where
-        if not same_scope:
-            self._sheet.reread(where)
+        before, same_scope = self._rounds, view == self._view
+        self._rounds, self._view = rounds, view
         if same_scope and rounds == before and not self.problem:
             return
         if same_scope and rounds and before and without_marks(rounds) == without_marks(before):
@@ -102,47 +112,93 @@ class Listing(QObject):
             self._top *= 2
             self._ask(Change.APPEND)
 
-    def toggle_stack(self, key: PictureKey) -> None:
-        self.ranking.open_stacks ^= {key}
-        self._sheet.show_results(self.ranking.cards(), fresh=False)
+    def toggle_stack(self, picture_id: int) -> None:
+        self._sheet.open_stacks ^= {picture_id}
+        if self._sheet.result(0):
+            self._show_ranking(fresh=False)
+        else:
+            self._show_shelf(fresh=False)
+
+    def follow_edit(self) -> None:
+        """Results stay as they are, so that a suggestion does not vanish once it is collected."""
+        self._sheet.reread(self._sheet.where)
+        if self._view.depends_on_curation and (self._view.scope or not self._rounds):
+            self.reconsider()
+
+    def reconsider(self) -> None:
+        self.ranking.release()
+        self._ask(Change.IN_PLACE)
 
     def _ask(self, change: Change, *, again_if_it_dies: bool = True) -> None:
+        view, self._is_stale = self._view, False
         self._pending = max(self._pending, change)
-        self._store.cancel(TOPIC)
-        self._engine.cancel(TOPIC)
+        for lane in (self._store, self._engine, self._browser):
+            lane.cancel(TOPIC)
         if not self._rounds:
             self.reply = NO_REPLY
-            # Listing a very large library holds the GIL for long enough to stutter the window.
-            is_large = self._holdings.now.status.pictures >= LARGE_LIBRARY
-            (self._engine if is_large else self._store).run(
-                Library.browse, self._where, then=self._take_ids, failed=self._fail, topic=TOPIC
-            )
+            self._browse()
         elif _can_search(self._holdings.now):
-            request = Request(self._rounds, self._where, self._top, group=True)
+            request = Request(self._rounds, view.where, self._top, group=True, sort=view.sort)
             failed = partial(self._fail, again=again_if_it_dies)
             self._engine.run(Library.search, request, then=self._take, failed=failed, topic=TOPIC)
         else:
             self._take(NO_REPLY)
         self.changed.emit()
 
-    def _take_ids(self, ids: Ids) -> None:
-        change, self._pending = self._pending, Change.NONE
-        self.problem, self.is_outdated = None, False
-        self._sheet.show_library(ids, fresh=change == Change.FRESH)
+    def _browse(self) -> None:
+        view, status = self._view, self._holdings.now.status
+        if view.collection:
+            self._store.run(shelves.members, view, then=self._list, failed=self._fail, topic=TOPIC)
+            return
+        # Listing a very large library holds the GIL for long enough to stutter the window.
+        is_large = status.pictures >= (
+            MANY_TO_SORT if view.sort or status.products else LARGE_LIBRARY
+        )
+        lane = self._browser if is_large else self._store
+        lane.run(shelves.browse, view, then=self._list, failed=self._fail, topic=TOPIC)
+
+    def _list(self, listed: shelves.Shelf | list[Entry]) -> None:
+        fresh = self._answer(self._view.where) == Change.FRESH
+        self.is_outdated = False
+        if isinstance(listed, list):
+            self._sheet.show_entries(listed, fresh=fresh)
+        else:
+            self._shelf = listed
+            self._show_shelf(fresh=fresh)
+        if self._is_stale:
+            self._ask(Change.APPEND)
         self.changed.emit()
 
+    def _answer(self, where: tuple[str, ...]) -> Change:
+        change, self._pending, self.problem = self._pending, Change.NONE, None
+        if change == Change.FRESH:
+            self._sheet.open_stacks = set()
+        if where != self._sheet.where:
+            self._sheet.reread(where)
+        return change
+
+    def _show_shelf(self, *, fresh: bool) -> None:
+        shelf, ids = self._shelf, self._shelf.cards(self._sheet.open_stacks)
+        self._sheet.show_library(
+            ids, fresh=fresh, stacks=shelf.stacks, has_products=shelf.has_products
+        )
+
+    def _show_ranking(self, *, fresh: bool) -> None:
+        self._sheet.show_results(self.ranking.cards(self._sheet.open_stacks), fresh=fresh)
+
     def _take(self, reply: Reply) -> None:
-        change, self._pending = self._pending, Change.NONE
-        self.reply, self.problem = reply, None
+        said = (chip.condition for chip in reply.filters if chip.condition)
+        self.reply, results = reply, paired(reply.results)
+        change = self._answer((*self._view.where, *said))
         if change == Change.APPEND:
-            self.ranking.extend(reply.results)
+            self.ranking.extend(results)
         elif change == Change.IN_PLACE:
             lead = self._sheet.lead
-            self.ranking.rerank(reply.results, None if lead is None else self._sheet.result(lead))
+            self.ranking.rerank(results, None if lead is None else self._sheet.result(lead))
         else:
-            self.ranking = Ranking(reply.results)
+            self.ranking = Ranking(results)
         self.is_outdated &= change == Change.APPEND
-        self._sheet.show_results(self.ranking.cards(), fresh=change == Change.FRESH)
+        self._show_ranking(fresh=change == Change.FRESH)
         self.changed.emit()
 
     def _fail(self, error: CirError, again: bool = False) -> None:
@@ -156,8 +212,11 @@ class Listing(QObject):
         self.changed.emit()
 
     def _look_again(self) -> None:
-        self._sheet.reread(self._where)
-        if not self._rounds:
+        self._sheet.reread(self._sheet.where)
+        # Asking again at once could keep a slow listing from ever arriving.
+        self._is_stale = self._has_listed and self.is_busy
+        if not self._rounds and not self._is_stale:
+            self._has_listed = True
             self._ask(Change.APPEND)
 
     def _note_loading(self, progress: Progress | None) -> None:
@@ -181,8 +240,7 @@ class Listing(QObject):
         if not len(self._sheet):
             self.refresh()
         elif new.files < old.files or (new.offline, new.model) != (old.offline, old.model):
-            self.ranking.release()  # A held card's file may be among those that have gone.
-            self._ask(Change.IN_PLACE)
+            self.reconsider()  # A held card's file may be among those that have gone.
         elif new.pictures > old.pictures:
             self.is_outdated = True
             if not self.reply.more and not self.is_busy:

@@ -4,16 +4,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from desktop_cir.api import Library
+from desktop_cir.library.restoring import Restored
+from desktop_cir.ui.state.curator import Curator
 from desktop_cir.ui.state.folder_tree import FolderTree
 from desktop_cir.ui.state.holdings import Holdings, Overview
 from desktop_cir.ui.state.images import Images
 from desktop_cir.ui.state.indexer import Indexer
+from desktop_cir.ui.state.labels import labels_fetcher
 from desktop_cir.ui.state.lane import Lane
 from desktop_cir.ui.state.listing import Listing
 from desktop_cir.ui.state.messages import Messages, Offer
 from desktop_cir.ui.state.saved import SavedSearches
 from desktop_cir.ui.state.search import Search
 from desktop_cir.ui.state.sheet import Sheet
+from desktop_cir.ui.state.undo import Undo
+from desktop_cir.ui.widgets.text import counted
 from desktop_cir.worker import Worker
 
 DECODE_SECONDS = 60
@@ -30,17 +35,25 @@ class OpenLibrary:
         # Whatever touches the user's files may hang or crash, so it gets a process and a limit.
         self.originals = Lane(folder, warn, Worker(), DECODE_SECONDS)
         self._engine = Lane(folder, warn, Worker())
+        self._browser = Lane(folder, warn, Worker())
 
         self.holdings = Holdings(self.store)
         self.indexer = Indexer(folder, device, self.holdings, self.messages)
         self.folder_tree = FolderTree(self.originals, self.holdings)
         self.images = Images(self._thumbnails, self.originals)
         self.sheet = Sheet(self._thumbnails)
-        self.listing = Listing(self.store, self._engine, self.holdings, self.sheet)
-        self.search = Search(self.listing, self.originals, self.messages)
+        self.listing = Listing(self.store, self._engine, self._browser, self.holdings, self.sheet)
+        self.undo = Undo()
+        self.search = Search(self.listing, self.originals, self.messages, self.undo)
         self.saved = SavedSearches(self.store, self.search, self.messages)
+        self.curator = Curator(self.store, self.search, self.undo, self.messages)
+        self.labels = labels_fetcher(self._thumbnails)
 
         self._has_started = False
+        self.curator.edited.connect(self.listing.follow_edit)
+        self.curator.edited.connect(self.labels.expire)
+        self.holdings.touched.connect(self.curator.refresh)
+        self.holdings.touched.connect(self.labels.expire)
         self.holdings.changed.connect(self._follow_library)
         self.holdings.refresh()
 
@@ -71,14 +84,39 @@ class OpenLibrary:
     def set_ignore_patterns(self, patterns: Sequence[str]) -> None:
         self.holdings.edit(Library.set_ignore_patterns, patterns, then=self.indexer.restart)
 
+    def follow_catalogues(self) -> None:
+        """After an import or a removal, which may change prices and no count."""
+        self.holdings.refresh()
+        self.listing.reconsider()
+
+    def back_up(self, file: Path) -> None:
+        done = f"Tags, collections, ratings and searches are backed up in “{file.name}”."
+        self.store.run(Library.backup, file, then=lambda _: self.messages.say(done))
+
+    def restore(self, file: Path) -> None:
+        def report(added: Restored) -> None:
+            counts = (
+                (added.collected, "collection member", ""),
+                (added.tagged, "tag", ""),
+                (added.rated, "rating", ""),
+                (added.searches, "search", "searches"),
+            )
+            parts = ", ".join(counted(*each) for each in counts if each[0])
+            self.messages.say(f"Restored {parts}." if parts else "The library has all of that.")
+            self.saved.refresh()
+            self.holdings.refresh()
+
+        self.store.run(Library.restore, file, then=report)
+
     def close(self) -> None:
         self.indexer.stop()
-        for lane in (self._engine, self.originals, self._thumbnails, self.store):
+        for lane in (self._engine, self._browser, self.originals, self._thumbnails, self.store):
             lane.close()
         self.images.clear()  # Qt's connections keep these objects alive, but not their pixels.
 
     def _after_moving_folders(self) -> None:
-        self.search.set_scope(())
+        if (scope := self.search.view.scope) and scope.kind == "folder":
+            self.search.set_scope(None)
         self.indexer.restart()
 
     def _follow_library(self, before: Overview) -> None:

@@ -1,8 +1,9 @@
 """The order of results on screen, which changes less than the engine's does."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
 
-from desktop_cir.library.content import PictureKey
 from desktop_cir.search.reply import Result
 from desktop_cir.search.request import Source
 
@@ -11,7 +12,6 @@ class Ranking:
     def __init__(self, results: Iterable[Result] = ()) -> None:
         self._results = list(results)
         self._held: set[Source] = set()
-        self.open_stacks: set[PictureKey] = set()
 
     def hold(self, sources: Iterable[Source]) -> None:
         """Keep these cards where they are. The engine leaves marked pictures out of a reply."""
@@ -33,13 +33,28 @@ class Ranking:
         shown = {picture.id for each in self._results for picture in (each.picture, *each.stack)}
         self._results += [each for each in results if each.picture.id not in shown]
 
-    def cards(self) -> list[Result]:
+    def cards(self, open_stacks: Collection[int]) -> list[Result]:
         cards = []
         for result in self._results:
             cards.append(result)
-            if result.picture.key in self.open_stacks:
+            if result.picture.id in open_stacks:
                 cards += [Result(picture, result.score, result.meets) for picture in result.stack]
         return cards
+
+
+def paired(results: Iterable[Result]) -> list[Result]:
+    """Stack a RAW file with the JPEG of its name, however differently they were developed."""
+    cards: list[Result] = []
+    unpaired: dict[tuple[Path, bool], int] = {}
+    for result in results:
+        picture = result.picture
+        shot, is_raw = picture.path.with_suffix(""), picture.facts.format == "raw"
+        if (at := unpaired.pop((shot, not is_raw), None)) is None:
+            unpaired[shot, is_raw] = len(cards)
+            cards.append(result)
+        else:
+            cards[at] = replace(cards[at], stack=(*cards[at].stack, picture, *result.stack))
+    return cards
 
 
 def _shows_any(result: Result, keys: set[Source]) -> bool:

@@ -1,5 +1,6 @@
 """Saves each search as it is made, and lists the saved ones."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from desktop_cir.ui.state.messages import Messages, Offer
 from desktop_cir.ui.state.search import Search
 
 NAME_LENGTH = 120
+MORE_FOR = re.compile('collection!="(.+)"')
 
 
 class Saved(NamedTuple):
@@ -108,5 +110,7 @@ def _read(library: Library) -> list[Saved]:
 
 
 def _name(request: Request) -> str:
+    if more := next(filter(None, map(MORE_FOR.fullmatch, request.where)), None):
+        return f"More for {more[1]}"[:NAME_LENGTH]
     words = ", ".join(step.text for step in request.rounds if step.text)[:NAME_LENGTH]
     return words or ("Like this picture" if marks_after(request.rounds).references else "By marks")

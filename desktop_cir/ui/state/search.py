@@ -16,6 +16,8 @@ from desktop_cir.ui.state.history import History
 from desktop_cir.ui.state.lane import Lane
 from desktop_cir.ui.state.listing import Listing, has_query
 from desktop_cir.ui.state.messages import Messages
+from desktop_cir.ui.state.undo import Step, Undo
+from desktop_cir.ui.state.view import Scope, View
 
 Use = Literal["reference", "example", "afresh"]
 MAX_PICTURES_AT_ONCE = 12
@@ -26,17 +28,18 @@ class Search(QObject):
     edited = Signal()  # by the user, so that it is worth saving
     restarted = Signal()
 
-    def __init__(self, listing: Listing, originals: Lane, messages: Messages) -> None:
+    def __init__(self, listing: Listing, originals: Lane, messages: Messages, undo: Undo) -> None:
         super().__init__()
+        self._undo = undo
         self._listing, self._originals, self._messages = listing, originals, messages
         self._waiting: list[Callable[[], object]] | None = None
         self.history = History()
         self.marks = Marks()
-        self.where: tuple[str, ...] = ()
+        self.view = View()
 
     @property
     def request(self) -> Request:
-        return Request(self.history.rounds, self.where, group=True)
+        return Request(self.history.rounds, self.view.where, group=True, sort=self.view.sort)
 
     @property
     def has_query(self) -> bool:
@@ -97,31 +100,52 @@ class Search(QObject):
     def step_to(self, position: int) -> None:
         self._edit(lambda: self.history.step_to(position))
 
-    def undo(self) -> None:
-        self._edit(self.history.undo)
+    def set_scope(self, scope: Scope | None) -> None:
+        self._look(self.view._replace(scope=scope))
 
-    def redo(self) -> None:
-        self._edit(self.history.redo)
+    def set_sort(self, sort: str) -> None:
+        self._look(self.view._replace(sort=sort))
 
-    def set_scope(self, where: tuple[str, ...]) -> None:
-        if where != self.where:
-            self.where = where
-            self._edit(lambda: None)
+    def set_filters(self, filters: tuple[str, ...]) -> None:
+        def use(chosen: tuple[str, ...]) -> None:
+            self._look(self.view._replace(filters=chosen))
+
+        if filters != self.view.filters:
+            undo, redo = partial(use, self.view.filters), partial(use, filters)
+            self._undo.note(Step("filter", undo, redo, is_of_search=True))
+            use(filters)
+
+    def browse(self, scope: Scope | None) -> None:
+        """Leave the search, which is among the recent ones, to see all of a scope."""
+        self._start(History(), View(scope))
 
     def restart(self, request: Request | None = None) -> None:
-        """Start a new search in the same folder, or resume a saved one."""
+        """Start a new search in the same scope, or resume a saved one."""
+        if request:
+            self._start(History(request.rounds), View.of(request))
+        else:
+            self.browse(self.view.scope)
+
+    def _start(self, history: History, view: View) -> None:
         self._originals.cancel("keep")
-        self._waiting = None
-        self.history = History(request.rounds if request else ())
-        self.where = request.where if request else self.where
-        self.restarted.emit()
+        self._waiting, self.view = None, view
+        self._replace_history(history)
         self._publish()
+
+    def _replace_history(self, history: History) -> None:
+        self.history = history
+        self._undo.forget(lambda step: step.is_of_search)
+        self.restarted.emit()
+
+    def _look(self, view: View) -> None:
+        if view != self.view:
+            self.view = view
+            self._apply(lambda: None)
 
     def _use(self, use: Use, keys: list[PictureKey]) -> None:
         waiting, self._waiting = self._waiting or [], None
         if use == "afresh":
-            self.history = History()
-            self.restarted.emit()
+            self._replace_history(History())
         joins = use == "example" and bool(self.marks.references)
         shown = {each.source for each in self.marks.references} if joins else set()
         new = [key for key in dict.fromkeys(keys) if key not in shown]
@@ -139,11 +163,21 @@ class Search(QObject):
         self.changed.emit()
 
     def _edit(self, change: Callable[[], None]) -> None:
+        history, depth = self.history, self.history.depth
+        self._apply(change)
+        if history.depth != depth:
+            undo, redo = partial(self._apply, history.undo), partial(self._apply, history.redo)
+            self._undo.note(Step("search step", undo, redo, is_of_search=True))
+
+    def _apply(self, change: Callable[[], None]) -> None:
+        had_query = self.has_query
         change()
+        if self.has_query and not had_query:  # A search begins with its best match.
+            self.view = self.view._replace(sort="")
         self._publish()
         self.edited.emit()
 
     def _publish(self) -> None:
         self.marks = marks_after(self.history.rounds)
-        self._listing.show(self.history.rounds, self.where)
+        self._listing.show(self.history.rounds, self.view)
         self.changed.emit()

@@ -39,7 +39,7 @@ def fill_menu(menu: QMenu, entries: Iterable[QAction | QMenu | Offer | None]) ->
     return menu
 
 
-def pop_up(owner: QWidget, at: QPoint, entries: Iterable[QAction | Offer | None]) -> None:
+def pop_up(owner: QWidget, at: QPoint, entries: Iterable[QAction | QMenu | Offer | None]) -> None:
     menu = fill_menu(QMenu(owner.window()), entries)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.popup(at)

@@ -1,0 +1,80 @@
+"""What is shown without a search. These jobs may run in a child process, so no Qt here."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from desktop_cir.api import Library
+from desktop_cir.arrays import Ids
+from desktop_cir.curation import Entry
+from desktop_cir.library.products import Product
+from desktop_cir.ui.state.view import View
+
+# Finding a product's main photo takes a query, so later ones show their first indexed instead.
+MOST_COVERS_SOUGHT = 5000
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A card for each product, and for each picture that shows none."""
+
+    ids: Ids = field(default_factory=lambda: np.empty(0, np.int64))
+    stacks: dict[int, tuple[int, ...]] = field(default_factory=dict)  # a product's other views
+    has_products: bool = False
+
+    def cards(self, open_stacks: Collection[int]) -> Ids:
+        ids = self.ids
+        for top in open_stacks:
+            if top in self.stacks:
+                ids = np.insert(ids, int(np.flatnonzero(ids == top)[0]) + 1, self.stacks[top])
+        return ids
+
+
+def browse(library: Library, view: View) -> Shelf:
+    ids = library.browse(view.where, view.sort or None)
+    products = library.catalog.of(ids.tolist(), view.where) if library.catalog.all() else {}
+    if not products:
+        return Shelf(ids)
+    groups: dict[object, list[int]] = {}
+    for each in ids.tolist():
+        product = products.get(each)
+        groups.setdefault((product.catalogue, product.handle) if product else each, []).append(each)
+    several = [group for group in groups.values() if len(group) > 1]
+    for group in several[:MOST_COVERS_SOUGHT]:
+        _put_cover_first(library, group, products, view)
+    tops = np.array([group[0] for group in groups.values()], np.int64)
+    return Shelf(tops, {group[0]: tuple(group[1:]) for group in several}, has_products=True)
+
+
+def _put_cover_first(
+    library: Library, group: list[int], products: dict[int, Product], view: View
+) -> None:
+    first = products[group[0]]
+    places = {each.id: at for at, each in enumerate(library.catalog.views(first))}
+    # A variant's own photo shows that variant with or without filters, unlike a shared one.
+    unfiltered = library.catalog.of(group) if view.filters else products
+    group.sort(
+        key=lambda each: (
+            view.sort.endswith("price") and products[each].price != first.price,
+            unfiltered.get(each) != products[each],
+            places.get(each, len(places)),
+        )
+    )
+
+
+def members(library: Library, view: View) -> list[Entry]:
+    """A collection's. Those that have no picture are listed too, unless there are filters."""
+    assert view.collection
+    entries = library.collections.entries(view.collection)
+    if not view.filters and not view.sort:
+        return entries
+    ids = library.browse(view.where, view.sort or None).tolist()
+    places = {each: at for at, each in enumerate(ids)}
+
+    def place(entry: Entry) -> int:
+        return min((places.get(each.id, len(ids)) for each in entry.pictures), default=len(ids))
+
+    if view.filters:
+        entries = [entry for entry in entries if place(entry) < len(ids)]
+    return sorted(entries, key=place) if view.sort else entries
