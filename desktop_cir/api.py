@@ -34,7 +34,7 @@ from desktop_cir.search import evaluation, sources, wire
 from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.duplicate_groups import DuplicateGroup, find_duplicates
 from desktop_cir.search.reply import Reply
-from desktop_cir.search.request import Candidates, Request, Round, Source
+from desktop_cir.search.request import Candidates, Request, Source
 
 if TYPE_CHECKING:
     from desktop_cir.search.engine import Engine
@@ -188,6 +188,7 @@ class Library:
     @_with_advice
     def set_ignore_patterns(self, patterns: Iterable[str]) -> None:
         """The next `index` applies them, also to what is already indexed."""
+        patterns = [patterns] if isinstance(patterns, str) else patterns
         cleaned = dict.fromkeys(filter(None, (pattern.strip() for pattern in patterns)))
         self._store.settings.set("ignore", list(cleaned))
 
@@ -248,6 +249,7 @@ class Library:
         return evaluation.evaluate(
             Path(file),
             lambda request: self.search(request, candidates=candidates),
+            lambda path: self._store.files.digest_at(path) is not None,
             composer,
             listener,
         )
@@ -257,20 +259,8 @@ class Library:
         self, request: Request, name: str, *, pinned: bool = True, replacing: int | None = None
     ) -> int:
         """Store a search and return its id. Of those not pinned, only the latest 50 are kept."""
-
-        def kept(named: tuple[Source, ...]) -> tuple[Source, ...]:
-            return tuple(map(self.keep, named))
-
-        def by_content(step: Round) -> Round:
-            return replace(
-                step,
-                image=step.image and self.keep(step.image),
-                like=kept(step.like),
-                dislike=kept(step.dislike),
-                unmark=kept(step.unmark),
-            )
-
-        stored = wire.write_request(replace(request, rounds=tuple(map(by_content, request.rounds))))
+        rounds = tuple(step.renamed(self.keep) for step in request.rounds)
+        stored = wire.write_request(replace(request, rounds=rounds))
         return self._store.searches.save(name, stored, pinned, replacing)
 
     @_with_advice
@@ -333,7 +323,7 @@ class Library:
         if isinstance(source, PictureKey) or self._store.pictures.id_of(key):
             return key
         self.open_picture(source, at_least=1)  # Only pictures are worth keeping.
-        return self._store.references.keep(source)
+        return self._store.references.keep(Path(source))
 
     def _prepare(self, folders: Iterable[AnyPath], device: str, retry: bool) -> None:
         if device != "auto":

@@ -18,6 +18,8 @@ class Verbs(DefaultGroup):  # type: ignore[misc]
         if args and args[0] not in self.commands and not os.path.exists(args[0]):  # noqa: PTH110
             for verb in difflib.get_close_matches(args[0], self.commands, n=1):
                 raise click.UsageError(f"There is no command {args[0]!r}. Try {verb!r}.", ctx)
+            if args[0].isalpha():
+                raise click.UsageError(f"There is no command or folder {args[0]!r}.", ctx)
         return list(super().parse_args(ctx, args))
 
 

@@ -73,7 +73,7 @@ class Filter:
         try:
             self._add_built_in(key, condition)
         except CirError as error:
-            if not facets:
+            if not facets or key in variant_filters.FIELDS:
                 raise
             raise CirError(f"{error} The catalogue's column is {COLUMN_PREFIX}{key}.") from None
 

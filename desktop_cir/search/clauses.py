@@ -13,6 +13,7 @@ from desktop_cir.search.vocabulary import ATTRIBUTES, COLOUR, DETAIL, term_for
 TOKEN = re.compile(r"w/o?(?!\w)|(?:[^\s,;.!?:()&+/，。、；]|(?<=\d)[.,:/](?=\d))+|\S")
 PUNCTUATION = frozenset(",;.!?:()-–—，。、；")
 LONGEST_MARKER = 3
+MAX_CLAUSES = 16
 SWAP_ENDS = frozenset({"with", "for", "to", "into"})
 NEGATIVE = ("not", "less")
 
@@ -39,6 +40,7 @@ def tokens_of(text: str) -> list[str]:
     plain = re.sub('["“”]', " ", re.sub("[’‘`´]", "'", plain))
     plain = re.sub(r"\bnon-", "non ", re.sub(r"\b(\w+)-free\b", r"no \1,", plain))
     plain = re.sub(r"(?<!multi)(?<=\w)-(?:colou?red|patterned|printed)\b", "", plain)
+    plain = re.sub(r"\bno[ -]?(?:one|body)\b", "no people", re.sub(r"\bno\.? (?=\d)", "#", plain))
     return [word for token in TOKEN.findall(plain) if (word := token.strip("'"))]
 
 
@@ -70,6 +72,15 @@ def clauses_of(tokens: list[str]) -> list[Clause]:
         else:
             clauses.append(_opened_by(kind, words, current, following))
     return _tidied(clauses)
+
+
+def at_most(clauses: list[Clause]) -> list[Clause]:
+    """Each clause costs a run of the encoder, so those past the limit are read together."""
+    rest = clauses[MAX_CLAUSES:]
+    wanted = [word for each in rest if each.mood in ("want", "more") for word in each.content]
+    unwanted = [word for each in rest if each.mood in NEGATIVE for word in each.content]
+    together = Clause(adds=True, words=wanted), Clause("not", adds=True, words=unwanted)
+    return [*clauses[:MAX_CLAUSES], *(clause for clause in together if clause.content)]
 
 
 def _marked(tokens: list[str]) -> Iterator[tuple[str, str]]:
@@ -107,11 +118,16 @@ def _tidied(clauses: list[Clause]) -> list[Clause]:
         said = clause if clause.content else said
         if after.mood == "not" and not after.content and clause.words[-1:] in (["is"], ["are"]):
             said.mood = "not"  # "Black is not what I want."
+        is_complaint = after.opener == "too" and clause.words[-1:] in (["is"], ["are"])
+        if is_complaint and grammar().adjectives.keys().isdisjoint(after.words):
+            said.mood, after.words = "not", []  # "Black is too boring", unlike "too dark".
     for clause, after in zip(clauses, [*clauses[1:], Clause()], strict=True):
         if clause.mood == "not" and clause.content[-1:] == ["enough"]:  # "not dark enough"
             clause.mood, clause.words = "more", clause.content[:-1]
-        if clause.content[-2:] in (["on", "it"], ["on", "them"]):
+        if clause.content[-2:] in (["on", "it"], ["on", "them"], ["in", "it"]):
             clause.words, clause.adds = clause.content[:-2], True
+        if clause.opener == "put" and clause.content[-1:] == ["back"]:
+            clause.words = clause.content[:-1]
         is_attribute = _facet_of(after.content[-1:]) in ATTRIBUTES
         if after.opener == "to" and is_attribute and _facet_of(clause.content[-1:]) == DETAIL:
             # "Change the laces to red" asks for red laces.

@@ -17,21 +17,45 @@ NO_PRICE_TO_COMPARE = "These pictures have no price to compare with. Type a limi
 
 
 def filter_chips(
-    store: Store, facts: Iterable[Fact], compared_with: Callable[[], Sequence[int]]
+    store: Store,
+    facts: Iterable[Fact],
+    reference: Sequence[int],
+    best_under: Callable[[Sequence[str]], Sequence[int]],
 ) -> tuple[FilterChip, ...]:
-    """`compared_with` gives the pictures whose price "cheaper" starts from."""
-
-    def chip(fact: Fact) -> FilterChip:
+    """`best_under` gives the best pictures that meet some conditions."""
+    chips: list[FilterChip] = []
+    for fact in facts:
         if fact.field in MISSING and not store.has_data(fact.field):
-            return FilterChip(fact.text, problem=MISSING[fact.field])
-        if not (value := fact.value or _usual_price(store, compared_with())):
-            return FilterChip(fact.text, problem=NO_PRICE_TO_COMPARE)
-        return FilterChip(fact.text, f"{fact.field}{fact.operator}{value}")
+            chips.append(FilterChip(fact.text, problem=MISSING[fact.field]))
+        elif fact.value:
+            chips.append(FilterChip(fact.text, f"{fact.field}{fact.operator}{fact.value}"))
+        else:
+            earlier = [chip.condition for chip in chips if chip.condition]
+            chips.append(_relative(store, fact, reference, earlier, best_under))
+    return tuple(chips)
 
-    return tuple(map(chip, facts))
+
+def _relative(
+    store: Store,
+    fact: Fact,
+    reference: Sequence[int],
+    earlier: list[str],
+    best_under: Callable[[Sequence[str]], Sequence[int]],
+) -> FilterChip:
+    """Cheaper than the reference at first. Once the price is limited, than what is then shown."""
+    latest: list[str] = []
+    for _ in range(fact.steps):
+        conditions = earlier + latest
+        is_limited = any(condition.startswith("price") for condition in conditions)
+        price = "" if is_limited else _usual_price(store, reference)
+        if price := price or _usual_price(store, best_under(conditions)):
+            latest = [f"price{fact.operator}{price}"]
+    if not latest:
+        return FilterChip(fact.text, problem=NO_PRICE_TO_COMPARE)
+    return FilterChip(fact.text, latest[0])
 
 
 def _usual_price(store: Store, picture_ids: Sequence[int]) -> str:
     products = store.products.of(picture_ids).values()
     prices = [product.price for product in products if product.price is not None]
-    return f"{median(prices):.4f}".rstrip("0").removesuffix(".") if prices else ""
+    return f"{median(prices):.2f}".removesuffix(".00") if prices else ""

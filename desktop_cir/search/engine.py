@@ -1,6 +1,6 @@
 """The one search function, and what it keeps warm between searches."""
 
-import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,6 +15,7 @@ from desktop_cir.library.spaces import Space
 from desktop_cir.library.store import Store
 from desktop_cir.library.vector_index import VectorIndex
 from desktop_cir.progress import Listener
+from desktop_cir.search.codes import resolve_codes
 from desktop_cir.search.composition import compose_intent
 from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.constraints import filter_chips
@@ -27,7 +28,7 @@ from desktop_cir.search.query import Composer, Context, Query
 from desktop_cir.search.ranking import Ranking, uses_graph
 from desktop_cir.search.reply import Reply, Result
 from desktop_cir.search.request import Candidates, Request, Source
-from desktop_cir.search.sources import key_of
+from desktop_cir.search.sources import by_content, key_of
 from desktop_cir.search.vector_sum import compose_sum
 
 COMPOSERS: dict[str, Composer] = {"intent": compose_intent, "sum": compose_sum}
@@ -64,23 +65,24 @@ class Engine:
         if not any(step.text.strip() or step.sources() or step.crop for step in request.rounds):
             raise CirError("There is nothing to search for. Give a text, a picture or both.")
         self._catch_up()
-        marks = marks_after(request.rounds)
-        query = COMPOSERS[request.composer](request.rounds, self._context)
-        exact = self._index.rows_of(np.array(self._typed_code(request), np.int64))
+        rounds, asked = resolve_codes(self._store, by_content(self._store, request.rounds))
+        marks = marks_after(rounds)
+        query = COMPOSERS[request.composer](rounds, self._context)
         bonus = self._mentions.bonus(query.phrases)
-        bonus[exact] += EXACT_LEAD
+        bonus[self._rows_of(asked)] += EXACT_LEAD
         ranking = Ranking(self._index, query, bonus, marks.closeness, candidates)
+        left_out = self._rows_of(set(self._named(marks, request.group)).difference(asked))
         reference = self._in_library(marks)
 
-        def compared_with() -> list[int]:
-            if reference and self._store.products.of([reference.id]):
-                return [reference.id]
-            rows, _ = ranking.best(self._allowed(request.where, marks), COMPARED_FOR_PRICE)
-            return list(self._index.picture_ids[rows].tolist())
+        def best_under(conditions: Sequence[str]) -> list[int]:
+            allowed = self._allowed((*request.where, *conditions)) & ~left_out
+            return list(self._index.picture_ids[ranking.best(allowed, COMPARED_FOR_PRICE)[0]])
 
-        filters = filter_chips(self._store, query.facts, compared_with)
+        filters = filter_chips(
+            self._store, query.facts, [reference.id] if reference else [], best_under
+        )
         where = (*request.where, *(chip.condition for chip in filters if chip.condition))
-        rows, results = self._results(query, ranking, replace(request, where=where), marks)
+        rows, results = self._results(query, ranking, replace(request, where=where), left_out)
         best = rows[:JUDGED_FOR_WEAKNESS]
         looks_weak = len(best) > 0 and query.is_weak(self._index.take(best))
         return Reply(
@@ -96,10 +98,10 @@ class Engine:
         )
 
     def _results(
-        self, query: Query, ranking: Ranking, request: Request, marks: Marks
+        self, query: Query, ranking: Ranking, request: Request, left_out: Mask
     ) -> tuple[Ids, list[Result]]:
         """More results than the request's `top`, if there are more, and the rows behind them."""
-        allowed = self._allowed(request.where, marks)
+        allowed = self._allowed(request.where) & ~left_out
 
         def listed(ranked: tuple[Ids, Floats]) -> list[Result]:
             return results_of(self._store, self._index, self._duplicates, query, ranked, request)
@@ -128,14 +130,6 @@ class Engine:
         order = self._store.pictures.sorted_by(list(by_id), request.sort, request.where)
         return [by_id[picture_id] for picture_id in order]
 
-    def _typed_code(self, request: Request) -> list[int]:
-        """The pictures whose SKU or file name was just typed. "Red" as feedback is not red.jpg."""
-        said = [step.text.strip() for step in request.rounds if step.text.strip()]
-        is_opening = len(said) == 1 and not any(step.image for step in request.rounds)
-        if said and (is_opening or re.search(r"\d|\w[._]\w", said[-1])):
-            return self._store.texts.exact(said[-1].encode(errors="replace").decode())
-        return []
-
     def _in_library(self, marks: Marks) -> Picture | None:
         if not marks.references:
             return None
@@ -151,11 +145,22 @@ class Engine:
         nominees = self._store.pictures.get(self._near_reference[key])
         return self._duplicates.larger_copies(source, nominees)
 
-    def _allowed(self, where: tuple[str, ...], marks: Marks) -> Mask:
-        digests = (key_of(self._store, source).digest for source in marks.sources())
-        named = [each for digest in digests for each in self._store.pictures.ids_of(digest)]
-        allowed = self._meeting(where) if where else self._index.searchable
-        return allowed & ~self._index.rows_of(np.array(named, np.int64))
+    def _named(self, marks: Marks, with_other_views: bool) -> Iterator[int]:
+        """The pictures that the rounds name, which are no results."""
+        pictures, products = self._store.pictures, self._store.products
+        for source in marks.sources():
+            ids = pictures.ids_of(key_of(self._store, source).digest)
+            yield from ids
+            if with_other_views and source in marks.disliked:
+                for product in products.of(ids).values():
+                    views = products.of(products.picture_ids(product.catalogue, product.handle))
+                    yield from (view for view, shown in views.items() if shown.sku == product.sku)
+
+    def _allowed(self, where: tuple[str, ...]) -> Mask:
+        return self._meeting(where) if where else self._index.searchable
+
+    def _rows_of(self, picture_ids: Iterable[int]) -> Mask:
+        return self._index.rows_of(np.fromiter(picture_ids, np.int64))
 
     def _catch_up(self) -> None:
         version, before = self._store.version(), self._index.searchable

@@ -31,7 +31,11 @@ def measure(ranked: Sequence[object], relevant: set[object]) -> Scores:
 
 
 def evaluate(
-    file: Path, search: Callable[[Request], Reply], composer: str, listener: Listener
+    file: Path,
+    search: Callable[[Request], Reply],
+    is_indexed: Callable[[Path], bool],
+    composer: str,
+    listener: Listener,
 ) -> dict[str, Scores]:
     """The mean of each measure for each kind of search, in percent."""
     lines = list(wire.numbered_lines(file))
@@ -42,7 +46,7 @@ def evaluate(
         listener(Progress("evaluate", "Searching", done, len(lines)))
         try:
             fields = wire.parse_line(line)
-            relevant = _relevant(wire.read_paths(fields, "relevant", file.parent))
+            relevant = _relevant(wire.read_paths(fields, "relevant", file.parent), is_indexed)
             request = wire.read_request(fields, file.parent, Request((), composer=composer))
             reply = search(replace(request, top=DEPTH))
         except CirError as error:
@@ -56,12 +60,11 @@ def evaluate(
     }
 
 
-def _relevant(paths: list[Path]) -> set[object]:
+def _relevant(paths: list[Path], is_indexed: Callable[[Path], bool]) -> set[object]:
     if not paths:
         raise CirError('A judged search needs "relevant", the paths of its right answers.')
-    for path in paths:
-        if not os.path.lexists(path):
-            raise CirError(f"The relevant picture {path} does not exist. Check the path.")
+    if not any(map(is_indexed, paths)):
+        raise CirError(f"The relevant picture {paths[0]} is not in the library. Index its folder.")
     return set(map(_identity, paths))
 
 

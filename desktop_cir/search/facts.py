@@ -6,15 +6,21 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from desktop_cir.search.grammar import grammar
+from desktop_cir.search.vocabulary import term_for
 
-OPPOSITES = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "=": "!=", "!=": "="}
+ANY = "*"
+OPPOSITES = {ANY: ANY, "<": ">=", ">=": "<", ">": "<=", "<=": ">", "=": "!=", "!=": "="}
 OPERATORS = {"below": "<", "at most": "<=", "above": ">", "at least": ">="}
 
 CURRENCY = r"(?:[$€£¥]|(?:usd|eur|gbp|chf|kr|dollars?|euros?|pounds?|bucks|quid)\b)"
-AMOUNT = rf"{CURRENCY}? ?\d+(?:[.,]\d+)*(?: ?{CURRENCY})?"
+AMOUNT = rf"(?:{CURRENCY} ?)?\d+(?:[.,]\d+)*(?: ?{CURRENCY})?"
+MONEY = rf"(?:{CURRENCY} ?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)* ?{CURRENCY})"
+MAX_STEPS = 8
 YEAR = r"(?:19|20)\d\d"
 # "Over 100" is a price where the clause ends, but not in "over 100 people".
-CLAUSE_END = r"(?=\s*(?:$|[,;!?]|\.(?!\d)|(?:and|but|in(?! the| an? )|with|without|no|not)\b))"
+CLAUSE_END = (
+    r"(?=\s*(?:$|[,;!?]|\.(?!\d)|(?:and|but|in(?! the| an? )|with|without|no|not|for|if|please)\b))"
+)
 
 
 @dataclass(frozen=True)
@@ -23,15 +29,30 @@ class Fact:
     field: str
     operator: str
     value: str  # Empty in a comparative, where it is the reference's.
+    steps: int = 1  # "cheaper", then "cheaper" again
 
-    @property
-    def slot(self) -> tuple[str, str]:
-        """A field has a lower and an upper bound, and a later fact replaces one of them."""
-        return self.field, self.operator[0].replace("!", "=")
+    def leaves_standing(self, older: "Fact") -> bool:
+        """An upper and a lower bound stand together if something can lie between them."""
+        if older.field != self.field or (not self.value and self.operator != ANY and older.value):
+            return True
+        bounds = {fact.operator[0]: fact.value for fact in (older, self) if fact.value}
+        return bounds.keys() == {"<", ">"} and float(bounds[">"]) < float(bounds["<"])
 
     def flipped(self) -> "Fact":
         text = self.text[4:] if self.text.startswith("not ") else f"not {self.text}"
         return replace(self, text=text, operator=OPPOSITES[self.operator])
+
+
+def facts_after(earlier: list[Fact], heard: list[Fact]) -> list[Fact]:
+    facts = earlier
+    for fact in heard:
+        again = [old.steps for old in facts if not old.value and old.operator == fact.operator]
+        facts = [old for old in facts if fact.leaves_standing(old)]
+        if fact.operator != ANY:
+            facts.append(
+                fact if fact.value else replace(fact, steps=min(sum(again) + 1, MAX_STEPS))
+            )
+    return facts
 
 
 def take_facts(text: str) -> tuple[list[Fact], str]:
@@ -41,11 +62,20 @@ def take_facts(text: str) -> tuple[list[Fact], str]:
         for match in reversed(list(pattern.finditer(text))):
             found = read(match, match["said"].lower())
             is_negated = bool(match["not"])
-            if is_negated and len(found) > 1:
+            if not found or (is_negated and len(found) > 1):
                 continue
             facts += [fact.flipped() if is_negated else fact for fact in found]
             text = f"{text[: match.start()]},{text[match.end() :]}"
     return facts, re.sub(r"\s*,(?:\s*,)+", ",", text).strip(" ,") if facts else text
+
+
+def _word_before(match: re.Match[str]) -> str:
+    return ["", *re.findall(r"\w+|[^\w\s]", match.string[: match.start()].lower())][-1]
+
+
+def _stands_alone(match: re.Match[str]) -> bool:
+    word = _word_before(match)
+    return not word.isalpha() or word in grammar().filler or word in ("and", "photos")
 
 
 def _number(amount: str) -> str:
@@ -59,6 +89,10 @@ def _operator(words: str) -> str:
 
 
 def _price(match: re.Match[str], said: str) -> list[Fact]:
+    is_money = re.search(CURRENCY, said)
+    term = term_for(_word_before(match))
+    if not is_money and term and term.family == "person":  # "children under 5"
+        return []
     return [Fact(said, "price", _operator(match["bound"]), _number(match["amount"]))]
 
 
@@ -73,12 +107,15 @@ def _width(match: re.Match[str], said: str) -> list[Fact]:
 
 
 def _year(match: re.Match[str], said: str) -> list[Fact]:
+    if not said.startswith(("taken", "shot")) and not _stands_alone(match):  # "a car from 1965"
+        return []
     operator = {"before": "<", "after": ">", "since": ">="}.get(match["when"].lower(), "=")
     return [Fact(said, "taken", operator, match["year"])]
 
 
 def _stars(match: re.Match[str], said: str) -> list[Fact]:
-    return [Fact(said, "rating", ">=", match["stars"])]
+    is_count = not _stands_alone(match) and not re.search(r"\+|rated|least|more|up", said)
+    return [] if is_count else [Fact(said, "rating", ">=", match["stars"])]  # "logo with 3 stars"
 
 
 def _hex_colour(match: re.Match[str], said: str) -> list[Fact]:
@@ -86,9 +123,9 @@ def _hex_colour(match: re.Match[str], said: str) -> list[Fact]:
 
 
 def _phrase(_: re.Match[str], said: str) -> list[Fact]:
-    condition = re.fullmatch(r"(.+?)([<>=])(.*)", grammar().facts[said])
+    condition = re.fullmatch(r"(.+?)([<>=*])(.*)", grammar().facts[said])
     assert condition
-    return [Fact(said, *condition.groups())]
+    return [Fact(said, condition[1], condition[2], condition[3])]
 
 
 @cache
@@ -103,7 +140,9 @@ def _readers() -> list[tuple[re.Pattern[str], Callable[[re.Match[str], str], lis
         rf"(?:at least |rated )?{stars}(?: or more| and up)?{CLAUSE_END}": _stars,
         rf"(?:taken |shot )?{when} (?P<year>{YEAR}){CLAUSE_END}": _year,
         rf"between (?P<least>{AMOUNT}) and (?P<most>{AMOUNT}){CLAUSE_END}": _price_range,
-        rf"{bound} ?(?P<amount>{AMOUNT}){CLAUSE_END}": _price,
+        rf"(?P<least>{AMOUNT}) ?(?:-|–|to) ?(?P<most>{MONEY})": _price_range,
+        rf"(?:for )?{bound} ?(?P<amount>{MONEY}|{AMOUNT}{CLAUSE_END})": _price,
+        rf"(?P<amount>{AMOUNT}) (?P<bound>or less|or more|or under){CLAUSE_END}": _price,
         r"(?:near |close to )?(?P<hex>#[0-9a-f]{6})": _hex_colour,
         phrases: _phrase,
     }

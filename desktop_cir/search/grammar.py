@@ -21,6 +21,7 @@ class Grammar:
     verdicts: dict[str, str]
     facts: dict[str, str]
     filler: frozenset[str]
+    seeking: frozenset[str]
     verbs: frozenset[str]
     prepositions: frozenset[str]
     facet_names: dict[str, str]
@@ -46,6 +47,7 @@ def grammar() -> Grammar:
         verdicts=_by_phrase(fields["verdicts"]),
         facts=_by_phrase(fields["facts"]),
         filler=frozenset(_phrases(fields["words"]["filler"])),
+        seeking=frozenset(_phrases(fields["words"]["seeking"])),
         verbs=frozenset(_phrases(fields["words"]["verbs"])),
         prepositions=frozenset(_phrases(fields["words"]["prepositions"])),
         facet_names=_by_phrase(fields["facets"]),

@@ -1,16 +1,15 @@
 """The intent: what the rounds so far keep, want and do not want. Each round edits it."""
 
-import re
 from dataclasses import dataclass, field, replace
 
-from desktop_cir.search.clauses import Clause, clauses_of, tokens_of
+from desktop_cir.search.clauses import at_most, clauses_of, tokens_of
 from desktop_cir.search.comparisons import OPPOSITES, take_comparisons
-from desktop_cir.search.facts import Fact, take_facts
-from desktop_cir.search.grammar import grammar
+from desktop_cir.search.facts import Fact, facts_after, take_facts
 from desktop_cir.search.marks import Marks
 from desktop_cir.search.request import ChipEdit, Round
+from desktop_cir.search.scene import edited, is_noun_phrase, split_off_exclusions
 from desktop_cir.search.vocabulary import CHATTER, DETAIL, SUBJECT, term_for
-from desktop_cir.search.wishes import Guess, Wish, spans_of, wishes_of
+from desktop_cir.search.wishes import Guess, Wish, wishes_of
 
 COMPARISON_CHIPS = {"same": "same {}", "other": "another {}"}
 
@@ -47,19 +46,17 @@ class Intent:
 
     def _hear(self, text: str, guess: Guess) -> None:
         facts, text = take_facts(text)
-        slots = [fact.slot for fact in facts]
-        self.facts = [fact for fact in self.facts if fact.slot not in slots] + facts
+        self.facts = facts_after(self.facts, facts)
         tokens = tokens_of(text)
         is_opening = not (self.marks.references or self.marks.liked or self.scene or self.wishes)
         comparisons, rest = ({}, tokens) if is_opening else take_comparisons(tokens)
         clauses = clauses_of(rest)
-        if is_opening and not _is_noun_phrase(clauses):
-            clauses = [_narrowed(each) for each in clauses if _excludes(each)]
-            self.scene = _without(text, clauses)
+        if is_opening and not is_noun_phrase(clauses):
+            self.scene, clauses = split_off_exclusions(text, clauses)
         for facet, kind in comparisons.items():
             self._compare(facet, kind)
         heard = []
-        for clause in clauses:
+        for clause in at_most(clauses):
             found = wishes_of(clause, guess)
             if clause.mood == "forget":
                 self.wishes = [old for old in self.wishes if not _is_about_any(old, found)]
@@ -81,6 +78,7 @@ class Intent:
 
     def _add(self, heard: list[Wish]) -> None:
         """Wishes of one round stand side by side, and replace earlier ones that they contradict."""
+        self.scene, heard = edited(self.scene, heard)
         earlier, self.wishes = self.wishes, []
         for wish in heard:
             again = next((old for old in earlier if old.scale and old.scale == wish.scale), None)
@@ -88,23 +86,8 @@ class Intent:
             self.wishes = [old for old in self.wishes if old.text != wish.text]
             if wish.wanted:
                 self.comparisons.pop(wish.facet, None)
-            if not self._rewrite_scene(wish):
-                self.wishes.append(replace(wish, steps=again.steps + 1) if again else wish)
+            self.wishes.append(replace(wish, steps=again.steps + 1) if again else wish)
         self.wishes[:0] = earlier
-
-    def _rewrite_scene(self, wish: Wish) -> bool:
-        """Edit the scene where it speaks of the wish. Return whether that says all of it."""
-        if not wish.wanted:
-            lead = r"(?:\b(?:with|and|in|on|a|an|the)\s+)*"
-            mention = rf"{lead}\b{re.escape(wish.text.removesuffix('s'))}s?\b"
-            self.scene = " ".join(re.sub(mention, "", self.scene, flags=re.IGNORECASE).split())
-        elif wish.facet != DETAIL:
-            for span in spans_of(tokens_of(self.scene)):
-                if span.facet == wish.facet:
-                    old = re.compile(rf"\b{re.escape(span.text)}\b", re.IGNORECASE)
-                    self.scene, count = old.subn(lambda _: wish.text, self.scene, count=1)
-                    return count > 0
-        return False
 
     def _edit(self, edit: ChipEdit, guess: Guess) -> None:
         flipped = [fact.flipped() for fact in self.facts if fact.text == edit.chip]
@@ -144,47 +127,6 @@ def intent_after(rounds: tuple[Round, ...], guess: Guess) -> Intent:
     for step in rounds:
         intent.apply(step, guess)
     return intent
-
-
-def _is_noun_phrase(clauses: list[Clause]) -> bool:
-    """As "a red dress with pockets" is. It then splits into chips that later rounds can replace."""
-    if not clauses or len(clauses[0].content) > 5 or any(len(c.content) > 3 for c in clauses[1:]):
-        return False
-    if any(word in grammar().verbs for clause in clauses for word in clause.words):
-        return False
-    wishes = [wish for clause in clauses for wish in wishes_of(clause, lambda *_: None)]
-    subjects = [wish for wish in wishes if wish.facet == SUBJECT and wish.wanted]
-    has_only_values = all(wish.facet != DETAIL for wish in wishes) and not subjects
-    is_simple = not any(
-        word in grammar().prepositions for wish in wishes for word in wish.text.split()
-    )
-    return is_simple and (len(subjects) == 1 or has_only_values)
-
-
-def _excludes(clause: Clause) -> bool:
-    """In a sentence, "than" and "too" are more often plain words than wishes."""
-    return clause.mood == "not" and clause.opener != "than"
-
-
-def _narrowed(clause: Clause) -> Clause:
-    """In "a man with no shirt is climbing", the negation ends before the verb."""
-    start = clause.words.index(clause.content[0]) + 1
-    for index, word in enumerate(clause.words[start:], start):
-        if word in grammar().filler | grammar().prepositions or word.endswith("ing"):
-            return replace(clause, words=clause.words[:index])
-    return clause
-
-
-def _without(text: str, clauses: list[Clause]) -> str:
-    if not clauses:
-        return " ".join(text.split())
-    rest = f" {' '.join(tokens_of(text))} "
-    for clause in clauses:
-        words = re.escape(" ".join(clause.words))
-        opener = f"(?:{re.escape(clause.opener)}|or|nor|and)"
-        lead = f"(?:, |but |with |and |i |is |that |do |does )*{opener}"
-        rest = re.sub(rf"(?<= ){lead} (?:have |has |with )?{words} ", "", rest, count=1)
-    return rest.strip(" ,.")
 
 
 def _replaces(new: Wish, old: Wish) -> bool:

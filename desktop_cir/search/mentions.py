@@ -9,9 +9,8 @@ from desktop_cir.arrays import Floats, Ids
 from desktop_cir.library.texts import Texts
 
 MATCHES_READ = 5000
-# BM25 grows with rarity, so a brand name or a whole title outranks looks and "red" only nudges.
-PER_BM25 = 0.6
 MOST = 9.0
+BM25_SHARE = 0.3
 
 
 class Mentions:
@@ -26,12 +25,15 @@ class Mentions:
         total = np.zeros(len(self._picture_ids), np.float32)
         for phrase, weight in phrases.items():
             rows, scores = self._matches(phrase)
-            total[rows] += weight * np.minimum(PER_BM25 * scores, MOST)
+            total[rows] += np.clip(weight * scores, -MOST, MOST)
         return total
 
     def _find(self, phrase: str) -> tuple[Ids, Floats]:
         found = self._texts.matches(phrase, MATCHES_READ)
         rows = np.flatnonzero(np.isin(self._picture_ids, list(found)) if found else [])
-        return rows, np.array(
-            [found[each] for each in self._picture_ids[rows].tolist()], np.float32
-        )
+        bm25 = np.array([found[each] for each in self._picture_ids[rows].tolist()], np.float32)
+        # A brand name or a whole title outranks looks, and "red" only nudges. Rarity is among the
+        # pictures, because BM25's own is among the texts, of which there may be just a few.
+        rarity = np.log(len(self._picture_ids) / max(1, len(rows)) + 1e-9)
+        relative = bm25 / bm25.max(initial=1e-12)
+        return rows, np.asarray(rarity * (1 - BM25_SHARE + BM25_SHARE * relative), np.float32)

@@ -1,8 +1,9 @@
 """A search is a value: its rounds and its filters."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
@@ -45,12 +46,27 @@ class Round:
     closeness: float | None = None  # 0 explores, 1 stays close to the reference, 0.5 by default
 
     def __post_init__(self) -> None:
+        # Scripts write paths as strings, lists for tuples, and one item for a list of one.
+        tidy = vars(self)
+        tidy["image"] = _source(self.image) if self.image else None
+        tidy["crop"] = Crop(*self.crop) if self.crop else None
+        for marks in ("like", "dislike", "unmark"):
+            tidy[marks] = tuple(map(_source, _several(tidy[marks])))
         if len(self.text) + sum(len(edit.text) for edit in self.edits) > MAX_CHARACTERS:
             raise CirError(f"A round holds at most {MAX_CHARACTERS:,} characters. Shorten it.")
         if self.closeness is not None and not 0 <= self.closeness <= 1:
             raise CirError("Closeness runs from 0 (explore) to 1 (close to the picture).")
         if self.crop and min(self.crop.width, self.crop.height) <= 0:
             raise CirError("A crop needs a width and a height above zero.")
+
+    def renamed(self, rename: Callable[[Source], Source]) -> "Round":
+        return replace(
+            self,
+            image=self.image and rename(self.image),
+            like=tuple(map(rename, self.like)),
+            dislike=tuple(map(rename, self.dislike)),
+            unmark=tuple(map(rename, self.unmark)),
+        )
 
     def sources(self) -> tuple[Source, ...]:
         return (*filter(None, [self.image]), *self.like, *self.dislike, *self.unmark)
@@ -66,6 +82,7 @@ class Request:
     sort: str = ""  # only the good matches, by "date", "name" or "price"; "-price" descends
 
     def __post_init__(self) -> None:
+        vars(self).update(rounds=_several(self.rounds), where=_several(self.where))
         if len(self.rounds) > MAX_ROUNDS:
             raise CirError(f"A search holds at most {MAX_ROUNDS} rounds. Start a new search.")
         if sum(len(each.sources()) for each in self.rounds) > MAX_MARKS:
@@ -74,3 +91,11 @@ class Request:
             raise CirError("Sort by date, name or price, with a minus in front to descend.")
         if self.top < 1:
             raise CirError("The number of results must be at least 1.")
+
+
+def _source(named: Source) -> Source:
+    return named if isinstance(named, PictureKey) else Path(named)
+
+
+def _several(items: Any) -> tuple[Any, ...]:
+    return (items,) if isinstance(items, str | Path | PictureKey | Round) else tuple(items)

@@ -11,7 +11,7 @@ from desktop_cir import media
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey, digest_of
 from desktop_cir.library.store import Store
-from desktop_cir.search.request import Crop, Source
+from desktop_cir.search.request import Crop, Round, Source
 
 # A crop is cut from the picture at up to this size, which bounds the memory a panorama takes.
 MAX_SIDE_FOR_CROPS = 6000
@@ -20,6 +20,7 @@ MAX_SIDE_FOR_CROPS = 6000
 def key_of(store: Store, source: Source) -> PictureKey:
     if isinstance(source, PictureKey):
         return source
+    source = Path(source)
     if not os.path.isfile(source):  # noqa: PTH113 (Path.is_file can raise)
         if digest := store.files.digest_at(source):  # Its drive may be unplugged.
             return PictureKey(digest)
@@ -34,6 +35,15 @@ def key_of(store: Store, source: Source) -> PictureKey:
         raise CirError(f"Cannot read {source}: {error.strerror}. Check the file.") from None
 
 
+def by_content(store: Store, rounds: tuple[Round, ...]) -> tuple[Round, ...]:
+    """The rounds with one name for each picture, however its path was written each time."""
+    first_names: dict[PictureKey, Source] = {}
+    return tuple(
+        step.renamed(lambda source: first_names.setdefault(key_of(store, source), source))
+        for step in rounds
+    )
+
+
 @lru_cache(maxsize=4096)
 def _digest(path: Path, _size: int, _modified_ns: int) -> str:
     return digest_of(path)
@@ -43,7 +53,7 @@ def open_picture(store: Store, source: Source, at_least: int) -> media.Decoded:
     """The best pixels at hand: the file, else a kept copy, else the thumbnail."""
     key = key_of(store, source)
     picture = store.pictures.find(key)
-    paths = [source] if isinstance(source, Path) else []
+    paths = [] if isinstance(source, PictureKey) else [Path(source)]
     if picture and not picture.offline:
         paths += [picture.path, *picture.copies]
     for path in filter(None, [*paths, store.references.path_of(key)]):

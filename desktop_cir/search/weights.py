@@ -46,6 +46,6 @@ SHARED_BY_DISLIKES = {COLOUR: 1.5, STYLE: 1.0, PATTERN: 0.5}
 
 # Words in a product's text or a picture's tags. The encoder already knows the vocabulary's values,
 # and "to wear with a skirt" describes no skirt.
-MENTIONED_SCENE = 1.0
-MENTIONED_DETAIL = 1.0
-MENTIONED_VALUE = 0.3
+MENTIONED_SCENE = 1.5
+MENTIONED_DETAIL = 0.8
+MENTIONED_VALUE = 0.25

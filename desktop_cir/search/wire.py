@@ -93,6 +93,7 @@ def write_picture(picture: Picture) -> dict[str, Any]:
     return {
         "path": str(picture.path),
         "copies": [str(copy) for copy in picture.copies],
+        "sha256": picture.key.digest,
         "page": picture.key.page + 1,
         "offline": picture.offline,
     }

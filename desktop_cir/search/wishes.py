@@ -37,6 +37,7 @@ class Wish:
     scale: tuple[str, str] | None = None
     steps: int = 1  # "darker", then "darker" again. 0 once the reference has changed.
     link: str = "with"  # what joins a detail to the subject; "before" for an adjective
+    about: str = ""  # what a value is for, as in "make the bike green"
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def _split_at_prepositions(clause: Clause) -> list[Clause]:
     if term_for(" ".join(words)):
         return [clause]
     for index, word in enumerate(words[1:], 1):
-        if word in grammar().prepositions or word in ("as", "of"):
+        if word in grammar().prepositions or word in ("as", "of", "for"):
             before, after = Clause(words=words[:index]), Clause(words=words[index:])
             last = spans_of(before.content)[-1]
             names_value = last.facet != DETAIL and not clause.adds
@@ -110,22 +111,35 @@ def _read(clause: Clause, guess: Guess) -> Iterator[Wish]:
         yield _comparative(f"{clause.mood} {text}", pole, noun, clause.mood == "more")
     elif _are_values(spans):
         yield from _values(spans, wanted)
-    elif words[0] in grammar().prepositions and spans[-1].facet == SETTING and len(spans) == 2:
+    elif (
+        words[0] in grammar().prepositions and _are_values(spans[1:]) and spans[-1].facet == SETTING
+    ):
         yield from _values(spans[1:], wanted)  # "at sunset"
     elif wanted and spans[-1].facet in (COLOUR, MATERIAL) and not _place(clause):
         start = next(index for index in range(len(spans)) if _are_values(spans[index:]))
-        yield from _read(Clause(words=_words_of(spans[:start])), guess)  # "shiny gold"
-        yield from _values(spans[start:], wanted)
+        before, values = Clause(words=_words_of(spans[:start])), _values(spans[start:], wanted)
+        if _words_before(clause)[-1:] == ["the"] and before.content:
+            yield from (_value_of(before.content, value) for value in values)
+        else:  # "shiny gold"
+            yield from (*_read(before, guess), *values)
     elif words[0].endswith("ing") and words[1:2] in (["a"], ["an"], ["the"]):
         yield Wish(text, wanted=wanted, slot=words[0], link="")  # "riding a horse"
     elif place := _place(clause):
-        yield Wish(place, wanted=wanted, slot=PLACE, link="")
+        slot = "for" if place.startswith("for ") else PLACE
+        yield Wish(place, wanted=wanted, slot=slot, link="")
     elif spans[-1].facet == SUBJECT and not clause.adds and not _has_preposition(spans):
         yield from _subject(spans, wanted, guess)
     else:
         is_adjective = len(words) == 1 and not clause.adds and clause.opener in ("", "not")
         link = "before" if is_adjective and not _has_article(clause) else "with"
         yield Wish(text, wanted=wanted, slot=_head_of(words), link=link)
+
+
+def _value_of(noun: list[str], value: Wish) -> Wish:
+    """In "make the legs black" the value is a part's. A whole thing takes it as its own."""
+    if spans_of(noun)[-1].facet == SUBJECT:
+        return replace(value, about=" ".join(noun))
+    return Wish(" ".join([value.text, *noun]), slot=_head_of(noun))
 
 
 def _has_preposition(spans: list[Span]) -> bool:
@@ -167,7 +181,9 @@ def _subject(spans: list[Span], wanted: bool, guess: Guess) -> Iterator[Wish]:
     """In "pale blue strappy sandals", a colour and the subject "strappy sandals"."""
     # What stands before a filler word is talk, as in "hoping for trousers".
     fillers = [index for index, span in enumerate(spans) if span.text in ("a", "an", "for", "some")]
-    *before, noun = spans = spans[fillers[-1] + 1 :] if fillers else spans
+    if fillers and not any(span.term for span in spans[: fillers[-1]]):
+        spans = spans[fillers[-1] + 1 :]
+    *before, noun = spans
     assert noun.term
     values: list[Span] = []
     others: list[Span] = []
@@ -196,22 +212,27 @@ def _comparative(label: str, pole: Pole, noun: str, towards: bool) -> Wish:
 
 
 def _place(clause: Clause) -> str:
-    """The clause from its preposition on, if it starts with one. "In" also counts as filler."""
-    start = clause.words.index(clause.content[0])
-    lead = [word for word in clause.words[max(0, start - 2) : start] if word != "it"]
-    if clause.content[0] in grammar().prepositions and len(clause.content) > 1:
-        return " ".join(clause.content)
-    if lead[:1] == ["in"] and lead[1:] in (["a"], ["an"], ["the"]):
-        return " ".join(lead + clause.content)
-    return ""
+    """The clause from its preposition on, if it starts with one. "In" and "for" are also filler."""
+    before, words = _words_before(clause), clause.content
+    article = before[-1:] if before[-1:] in (["a"], ["an"], ["the"]) else []
+    verb, preposition = ["", "", *before[: len(before) - len(article)]][-2:]
+    if words[0] in grammar().prepositions and len(words) > 1:
+        return " ".join(words)
+    is_where = preposition == "in" and (article or not term_for(words[-1]))
+    is_purpose = preposition == "for" and verb not in grammar().seeking
+    return " ".join([preposition, *article, *words]) if is_where or is_purpose else ""
 
 
 def _has_article(clause: Clause) -> bool:
-    start = clause.words.index(clause.content[0])
-    return clause.words[start - 1 : start] in (["a"], ["an"], ["as"])
+    return _words_before(clause)[-1:] in (["a"], ["an"], ["as"])
+
+
+def _words_before(clause: Clause) -> list[str]:
+    """The filler that opens the clause."""
+    return clause.words[: clause.words.index(clause.content[0])]
 
 
 def _head_of(words: list[str]) -> str:
     """The noun that a detail is about: "laces" in both "black laces" and "laces at the back"."""
     end = next((i for i, word in enumerate(words) if i and word in grammar().prepositions), None)
-    return words[:end][-1].removesuffix("s")
+    return words[:end][-1].removesuffix("less").removesuffix("s")

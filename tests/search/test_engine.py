@@ -41,6 +41,12 @@ class TestEveryComposer:
         assert all(abs(result.score) < 1e3 for result in reply.results)
 
 
+def test_a_script_may_write_paths_as_strings_in_any_spelling(library, photos):
+    first = Round(str(photos / "0.png"), (0, 0, 9, 9), like=str(photos / "1.png"))
+    request = Request([first, Round(unmark=[photos / "trip/../1.png"])], where="width>1")
+    assert sorted(paths(library.search(request))) == [f"{number}.png" for number in range(1, 6)]
+
+
 def test_copies_are_one_result(library, photos):
     shutil.copy(photos / "1.png", photos / "trip/again.png")
     library.index()

@@ -26,6 +26,12 @@ dale,Dale boot,,00555,60,8,3.png
         ("at least 2000 px, near #7A1F2B", ["colour=#7A1F2B", "width>=2000"], ""),
         ("3+ stars, since 2023", ["rating>=3", "taken>=2023"], ""),
         ("over 100 people under 2 tents", [], "over 100 people under 2 tents"),
+        ("a top for less than £50 if possible", ["price<50"], "a top , if possible"),
+        ("50 or less", ["price<=50"], ""),
+        ("50-100 euros", ["price<=100", "price>=50"], ""),
+        ("children under 5", [], "children under 5"),
+        ("a car from 1965", [], "a car from 1965"),
+        ("logo with 3 stars", [], "logo with 3 stars"),
         ("5 stars in the sky", [], "5 stars in the sky"),
     ],
 )
@@ -65,6 +71,26 @@ def test_cheaper_starts_from_the_references_price(shop, photos):
     assert [result.product.price for result in reply.results] == [60]
 
 
+@pytest.mark.parametrize(
+    ("rounds", "conditions"),
+    [
+        (["over 20", "under 100"], ["price>20", "price<100"]),
+        (["under 20", "over 100"], ["price>100"]),
+        (["under 20", "in stock", "any price"], ["in stock=yes"]),
+        (["under 100", "cheaper"], ["price<100", "price<75"]),
+        (["00417", "cheaper"], ["price<150"]),
+        (["00417", "cheaper", "cheaper"], ["price<75"]),
+    ],
+)
+def test_later_facts_correct_and_tighten_earlier_ones(shop, rounds, conditions):
+    assert [chip.condition for chip in ask(shop, *rounds).filters] == conditions
+
+
+def test_disliking_a_product_removes_its_other_views(shop, photos):
+    found = names(ask(shop, "x", Round(dislike=(photos / "0.png",)), group=True))
+    assert sorted(found) == ["2", "3", "4", "5"]
+
+
 def test_missing_data_is_reported_and_filters_nothing(library):
     reply = ask(library, "boots under 100")
     assert len(reply.results) == 6
@@ -72,9 +98,7 @@ def test_missing_data_is_reported_and_filters_nothing(library):
 
 
 @pytest.mark.parametrize(("typed", "first"), [("00902", "2"), ("5.PNG", "5"), ("zermatt", "0")])
-def test_a_sku_a_file_name_or_a_rare_word_comes_first(shop, photos, typed, first):
-    for number in range(30):  # BM25 needs other texts before it calls a word rare.
-        shop.tags.add(f"tag {number}", [photos / "3.png"])
+def test_a_sku_a_file_name_or_a_rare_word_comes_first(shop, typed, first):
     reply = ask(shop, typed, group=True)
     assert first in {each.path.stem for each in (reply.results[0].picture, *reply.results[0].stack)}
     assert not reply.weak
