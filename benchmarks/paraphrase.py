@@ -8,7 +8,7 @@ import random
 import sys
 from pathlib import Path
 
-from wordings import PARAPHRASED
+from wordings import UNSEEN
 
 MOVES = {
     "change": ["colour"],
@@ -28,7 +28,7 @@ for line in file.read_text().splitlines():
         continue
     for step, move in zip(search["rounds"], MOVES[search["kind"]], strict=True):
         (value,) = set(step["text"].split()) - set(TEMPLATE_WORDS.split())
-        step["text"] = choose(PARAPHRASED[move]).format(value)
+        step["text"] = choose(UNSEEN[move]).format(value)
     search["rounds"][0]["image"] = str(file.parent / search["rounds"][0]["image"])
     search["relevant"] = [str(file.parent / path) for path in search["relevant"]]
     print(json.dumps(search))

@@ -59,6 +59,10 @@ def main(data, work):
                 reworded.write_bytes(subprocess.check_output([sys.executable, script, file]))
                 report(library, "  paraphrased", reworded, measures)
             report(library, "  vector sum", file, measures, "sum")
+            if folder == "clothes":
+                library.catalog.import_file(data / folder / "articles.csv", name="articles")
+                report(library, "  with the catalogue", file, measures)
+                library.catalog.remove("articles")
 
 
 if __name__ == "__main__":

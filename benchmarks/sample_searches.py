@@ -1,11 +1,10 @@
-"""Write the sample library and judged searches over it, in two wordings.
+"""Write the sample library and judged searches over it, in three wordings.
 
     python benchmarks/sample_searches.py OUT
     desktop-cir index OUT/pictures --library OUT/library
-    desktop-cir evaluate OUT/plain.jsonl --library OUT/library
-    desktop-cir evaluate OUT/paraphrased.jsonl --library OUT/library
+    desktop-cir evaluate OUT/unseen.jsonl --library OUT/library
 
-The right answers follow from how each picture was drawn. The ranker was tuned on `plain` only.
+The right answers follow from how each picture was drawn.
 """
 
 import json

@@ -37,11 +37,9 @@ class Intent:
             self._hear(step.text, guess)
 
     def _follow_new_reference(self) -> None:
-        """The new picture says what the subject is, and is the new zero for comparatives."""
+        """The new picture says what the subject is. Other wishes stay, but it may meet them."""
         self.wishes = [
-            replace(wish, steps=0) if wish.scale else wish
-            for wish in self.wishes
-            if wish not in self.wanted(SUBJECT)
+            replace(wish, steps=0) for wish in self.wishes if wish not in self.wanted(SUBJECT)
         ]
 
     def _hear(self, text: str, guess: Guess) -> None:

@@ -46,8 +46,7 @@ class Reference:
         yield Finding(Resembling(departure, weight, kinship))
         if len(earlier.vectors):
             # The reference before this one still counts, as far as the two are of one kind.
-            share = self._share_of(earlier) * weights.LIKENESS_SHARE_FOR_EARLIER_REFERENCE
-            yield Finding(Resembling(self._departure(earlier), weight * share))
+            yield Finding(Resembling(self._departure(earlier), weight * self._share_of(earlier)))
         for facet in EXCLUSIVE:
             yield from self._compared(facet)
             yield from self._kept_unasked(facet)
@@ -60,7 +59,7 @@ class Reference:
     def _share_of(self, earlier: Pictures) -> float:
         resemblance = float(earlier.resemblance(self._departure(self.pictures))[0])
         same_subject = float(earlier.chances(SUBJECT)[0] @ self._shares(SUBJECT))
-        return min(1, max(2 * resemblance, 2 * same_subject, 0))
+        return min(1, max(2 * resemblance, 5 * same_subject, 0))
 
     def _likeness_weight(self) -> float:
         weight = weights.LIKENESS * self._closeness

@@ -7,10 +7,10 @@ log-probability, and a likeness's is per unit of cosine.
 from desktop_cir.search.vocabulary import COLOUR, MATERIAL, PATTERN, SETTING, STYLE, SUBJECT
 
 # The wanted picture in words, with the reference's subject and without it.
-DESCRIPTION = 0.85
-CHANGE = 0.7
+DESCRIPTION = 0.9
+CHANGE = 0.75
 
-LIKENESS = 7.5
+LIKENESS = 8.3
 # The bonus for showing the very same thing. It is less when a detail should differ, which the
 # same thing in another colour cannot offer.
 KINSHIP = 2.0
@@ -18,10 +18,10 @@ KINSHIP_WITH_NEW_DETAILS = 1.0
 CLOSENESS_RANGE = 3.0  # the factor at either end of the closeness control
 LIKENESS_SHARE_FOR_NEW_SUBJECT = 0.3
 LIKENESS_SHARE_FOR_NEW_STYLE = 0.5
-LIKENESS_SHARE_FOR_EARLIER_REFERENCE = 0.85
+
 
 # The reference's own values, where the feedback is silent about them and where it asks for them.
-KEPT = {SUBJECT: 1.2, COLOUR: 0.5, STYLE: 0.3}
+KEPT = {SUBJECT: 1.0, COLOUR: 0.5, STYLE: 0.3}
 KEPT_ACROSS_STYLES = {SUBJECT: 2.4}
 KEPT_ON_REQUEST = 2.0
 
@@ -35,7 +35,7 @@ DETAIL = 1.0
 COMPARATIVE = 0.45
 # A result must differ from the reference by this step, or lose by its shortfall times this much.
 STEP = 1.0
-INSISTENCE = 1.5
+INSISTENCE = 1.0
 INSISTENCE_ON_UNWANTED = 3.0
 
 LIKED = 4.0
