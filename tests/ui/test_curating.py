@@ -1,6 +1,7 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog
 
+from desktop_cir.ui.state import listing
 from tests.ui.user import files
 
 ODD = '<b>R&D</b> "2"'
@@ -48,6 +49,11 @@ def test_a_collection_is_filled_arranged_annotated_renamed_and_deleted(user, lib
     user.select(0)
     user.press("B", "L")
     user.wait(lambda: user.count_of("Board") == 5 and user.sidebar_row("More for Board"))
+
+    user.choose_for_row("Board", "Rename…")
+    user.answer("Wall")
+    user.wait(lambda: user.filters() == ["Collection: not Wall"])
+    user.press("Ctrl+Z")
 
     user.click_row("Board")
     user.choose_for_row("Board", "Delete")
@@ -136,3 +142,28 @@ def test_backing_up_restoring_and_finding_duplicates(user, tmp_path, monkeypatch
     user.wait(lambda: user.sees("Restored 1 tag.") and user.count_of("keep") == 1)
     user.press("Ctrl+Shift+D")
     assert user.dialog().windowTitle() == "Duplicates"
+
+
+def test_browsing_shows_each_product_through_the_variant_that_fits(
+    open_window, library, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(listing, "MANY_TO_SORT", 1)  # As a large library is, by a child process.
+    table = tmp_path / "shop.csv"
+    table.write_text(
+        "Handle,Title,Option1 Name,Option1 Value,Variant Price,Image Src,Variant Image\n"
+        "boot,Boot,Color,black,90,3.png,1.png\n"
+        "boot,,,red,50,0.png,2.png\n"
+        "bag,Bag,Color,red,70,4.png,\n"
+    )
+    library.catalog.import_file(table)
+    user = open_window(library.folder)
+
+    def shown():
+        cards = [card for card in user.cards() if card.product]
+        return [(card.picture.path.name, card.product.price, card.stacked) for card in cards]
+
+    user.wait(lambda: sorted(shown()) == [("3.png", 90, 3), ("4.png", 70, 0)])
+    assert len(user.names()) == 3
+    user.filter("price", typing="80", into="Price up to")
+    user.sort("Highest price")
+    user.wait(lambda: shown() == [("4.png", 70, 0), ("2.png", 50, 2)])

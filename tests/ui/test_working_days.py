@@ -195,6 +195,7 @@ def test_a_retailer_puts_a_collection_together(
     )
     user.select(boot)
     user.wait(lambda: user.button("navy-ankle-boot.jpg", user.space.inspector))
+    assert {"Color", "red", "New, for autumn"} <= set(user.texts(user.space.inspector))
     user.press("S")
     assert len(user.library.sheet) == len(handles) + 9
 
@@ -304,8 +305,9 @@ def test_a_photographer_culls_and_exports(open_window, sample_library, tmp_path,
     user.filter("orientation", tick="portrait")
     user.sort("Newest first")
     user.wait(lambda: [card.stars for card in user.cards()] == [4, 3])
+    user.wait(lambda: user.cards()[0].picture.offline)
     newer, older = user.cards()
-    assert (newer.picture.path, newer.picture.offline) == (far / "IMG_1.jpg", True)
+    assert newer.picture.path == far / "IMG_1.jpg"
     assert (older.picture.path.parent, older.stacked) == (near, 1)
 
     originals = {file: file.read_bytes() for file in near.iterdir()}

@@ -62,6 +62,7 @@ class User:
         return [grid.card(index) for index in shown]
 
     def titles(self):
+        self.wait(lambda: all(card.product for card in self.cards()))
         return [card.product.title for card in self.cards()]
 
     def filters(self):

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from desktop_cir.search.marks import Shown
@@ -19,7 +19,7 @@ from desktop_cir.ui.panes.view_tools import ViewActions, ViewTools
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import STRETCH, Strip, column, panel, row
-from desktop_cir.ui.widgets.text import Label, Line
+from desktop_cir.ui.widgets.text import Label, Line, counted
 
 REFERENCE_SIDE = FIELD_HEIGHT + 8 + CHIP_HEIGHT
 EXAMPLE_SIDE = (REFERENCE_SIDE - 4) // 2
@@ -85,6 +85,13 @@ class Header(QWidget):
             signal.connect(self._follow)
         self._follow()
 
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._fit_tools()
+
+    def _fit_tools(self) -> None:
+        pictures = self._pictures.width() if self._references else 0
+        self.tools.fit(self.width() - pictures - 40)
+
     def _closeness_slider(self) -> QSlider:
         slider = QSlider(Qt.Orientation.Horizontal)
         slider.setObjectName("closeness")
@@ -108,11 +115,11 @@ class Header(QWidget):
         search, scope = self._search, self._search.view.scope
         has_rounds = bool(search.history.trail)
         self._show_references(search.marks.references)
+        self._fit_tools()
         self._trail_row.setVisible(has_rounds)
         self._title_row.setVisible(not has_rounds)
         self._title.setText(scope.title if scope else "All pictures")
-        is_counted = not self._library.listing.is_search and len(self._library.sheet)
-        self._count.setText(f"{len(self._library.sheet):,}" if is_counted else "")
+        self._count.setText(self._counted())
         self._scope.setVisible(has_rounds and scope is not None)
         self._scope.relabel(f"In {scope.title[:24]}" if scope else "", "x-circle")
         self.update_results.setVisible(self._library.listing.is_outdated)
@@ -122,6 +129,14 @@ class Header(QWidget):
         self._closeness_row.setVisible(search.has_query)
         if not self.closeness.isSliderDown():
             self.closeness.setValue(round(search.marks.closeness * CLOSENESS_STEPS))
+
+    def _counted(self) -> str:
+        sheet = self._library.sheet
+        if self._library.listing.is_search or not len(sheet):
+            return ""
+        opened = sum(len(sheet.stacks.get(top, ())) for top in sheet.open_stacks)
+        cards = len(sheet) - opened
+        return counted(cards, "item") if sheet.stacks else f"{cards:,}"
 
     def _show_references(self, references: tuple[Shown, ...]) -> None:
         self._pictures.setVisible(bool(references))

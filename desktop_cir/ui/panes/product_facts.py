@@ -16,6 +16,8 @@ FIRST_ROWS = 6
 MAX_CELL = 400
 SENTENCE_WORDS = 8
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
+# Shops spell an option as two columns, such as "Option1 Name" and "Option1 Value".
+OPTION_NAME = re.compile(r"(option|attribute) ?\d name", re.IGNORECASE)
 FILE_OR_LINK = re.compile(r"://|\.[a-zA-Z]{3,4}$")
 
 
@@ -39,9 +41,10 @@ class ProductFacts(QWidget):
         self._prose.setText(cells.pop(prose) if prose else "")
         self._prose.setVisible(prose is not None)
         names = sorted(cells, key=lambda name: _obscurity(cells[name]))
-        shown = names if self._is_unfolded else names[:FIRST_ROWS]
+        first = [name for name in names[:FIRST_ROWS] if not FILE_OR_LINK.search(cells[name])]
+        shown = names if self._is_unfolded else first
         refill(self._rows, details.table({name: cells[name] for name in shown}, {}))
-        folded = len(names) - FIRST_ROWS
+        folded = len(names) - len(first)
         self._more.setVisible(folded > 0)
         self._more.relabel("Fewer" if self._is_unfolded else counted(folded, "more column"))
 
@@ -53,9 +56,13 @@ class ProductFacts(QWidget):
 def _cells(product: Product) -> dict[str, str]:
     """Without those that the title, price and SKU above them show already."""
     above = {"", product.title, product.sku, price_of(product)}
-    return {
-        name: _as_words(cell) for name, cell in product.fields.items() if cell.strip() not in above
-    }
+    cells, options = dict(product.fields), {}
+    for header in filter(OPTION_NAME.fullmatch, product.fields):
+        values = (each for each in cells if each.lower().startswith(f"{header[:-4].lower()}value"))
+        if value := next(values, None):
+            options[cells.pop(header)] = cells.pop(value)
+    named = (*options.items(), *cells.items())
+    return {name: _as_words(cell) for name, cell in named if name and cell.strip() not in above}
 
 
 def _as_words(cell: str) -> str:

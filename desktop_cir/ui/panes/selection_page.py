@@ -22,7 +22,7 @@ from desktop_cir.ui.widgets.layouts import STRETCH, Flow, column, panel, refill,
 from desktop_cir.ui.widgets.pills import Pill, Stars
 from desktop_cir.ui.widgets.text import Label, Line, counted
 
-VIEW_SIDE = 45
+VIEW_SIDE = 42
 MAX_VIEWS = 20
 
 

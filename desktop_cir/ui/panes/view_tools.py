@@ -12,6 +12,9 @@ from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import row
 
 HEIGHT = 26
+BUTTON_WIDTH = 90
+WORDS_WIDTH = 220
+ONLY_GOOD = "Any other order than the best match lists only the good matches"
 SORTS = {
     "-date": "Newest first",
     "date": "Oldest first",
@@ -37,9 +40,19 @@ class ViewTools(QWidget):
         self._more = Button("Find more", actions.more.trigger, icon="sparkle", height=HEIGHT)
         self._more.setToolTip(actions.more.text())
         self._export = Button("Export", actions.export.trigger, icon="export", height=HEIGHT)
+        self._export.setToolTip("Export this collection")
+        self.filters.setToolTip("Filters")
         self.setLayout(row(self._more, self._export, self.filters, self.sort, gap=0))
         library.listing.changed.connect(self._follow)
         self._follow()
+
+    def fit(self, width: int) -> None:
+        """To the row's width. The words go before the title or the chips would be squeezed."""
+        buttons = [self._more, self._export, self.filters, self.sort]
+        shown = sum(not each.isHidden() for each in buttons)
+        needed = shown * BUTTON_WIDTH + WORDS_WIDTH * (1 + bool(self._search.view.filters))
+        for each in buttons:
+            each.set_icon_only(width < needed)
 
     def choose_sort(self) -> None:
         now, has_prices = self._search.view.sort, self._library.holdings.now.status.products > 0
@@ -65,4 +78,5 @@ class ViewTools(QWidget):
         self._export.setVisible(shows_collection)
         self.filters.set_lit(bool(view.filters))
         self.sort.relabel(self._sorts()[view.sort], "arrows-down-up")
+        self.sort.setToolTip(ONLY_GOOD if self._search.has_query else "Sort")
         self.sort.setAccessibleName(f"Sort: {self._sorts()[view.sort]}")

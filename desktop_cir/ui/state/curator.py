@@ -84,10 +84,11 @@ class Curator(QObject):
         )
 
     def remove(self, group: Group, selection: Selection) -> None:
+        is_listed = selection.entries and self._search.view.scope == group.scope
+
         def remove(library: Library) -> Edit:
             # A card elsewhere may be a member as its product or as its picture.
-            is_shown = selection.entries and self._search.view.scope == group.scope
-            pictures = [] if is_shown else selection.keys(library)
+            pictures = [] if is_listed else selection.keys(library)
             return group.within(library).remove(group.name, [*selection.items(library), *pictures])
 
         self._edit(
@@ -168,7 +169,7 @@ class Curator(QObject):
             return edits
 
         # What changes may be out of sight.
-        self._messages.say(f"{'Undid' if backwards else 'Redid'} the {name}.")
+        self._messages.say(f"{'Undone' if backwards else 'Redone'}: {name}.")
         self._lane.run(replay, then=self._follow)
 
     def _follow(self, edits: list[Edit]) -> None:
@@ -179,8 +180,7 @@ class Curator(QObject):
         self.edited.emit()
 
     def _follow_name(self, old: Group, name: str | None) -> None:
-        if self._search.view.scope == old.scope:
-            self._search.set_scope(Scope(old.kind, name) if name else None)
+        self._search.set_view(self._search.view.renamed(old.scope, name))
         if old.kind == "collection" and self.target and _is_same(self.target, old.name):
             self.aim_at(name)
 

@@ -85,6 +85,16 @@ class History:
             self._now += 1
 
 
+def has_query(rounds: Rounds) -> bool:
+    marks = marks_after(rounds)
+    return bool(marks.references or marked(rounds) or any(step.text for step in rounds))
+
+
+def marked(rounds: Rounds) -> set[Source]:
+    marks = marks_after(rounds)
+    return {*marks.liked, *marks.disliked}
+
+
 def without_marks(rounds: Rounds) -> Rounds:
     bare = (replace(step, like=(), dislike=(), unmark=()) for step in rounds)
     return tuple(step for step in bare if step != Round())

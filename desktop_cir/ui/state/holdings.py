@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -27,7 +28,7 @@ class Overview:
 
 class Holdings(QObject):
     changed = Signal(Overview)  # with the overview before
-    touched = Signal()  # after every reading, since a rename changes no count
+    touched = Signal(bool)  # after every reading, with whether anything is likely to differ
 
     def __init__(self, lane: Lane) -> None:
         super().__init__()
@@ -39,9 +40,9 @@ class Holdings(QObject):
         self._soon.timeout.connect(self._refresh_unless_reading)
         self._readings = 0
 
-    def refresh(self) -> None:
+    def refresh(self, *, is_routine: bool = False) -> None:
         self._readings += 1
-        self._lane.run(_read, self.now, then=self._take, failed=self._fail)
+        self._lane.run(_read, self.now, then=partial(self._take, is_routine), failed=self._fail)
 
     def refresh_within(self, milliseconds: int) -> None:
         """Or less often in a very large library, where each reading takes a while."""
@@ -66,21 +67,23 @@ class Holdings(QObject):
         if self._readings:
             self._soon.start()
         else:
-            self.refresh()
+            self.refresh(is_routine=True)
 
-    def _take(self, overview: Overview) -> None:
+    def _take(self, is_routine: bool, overview: Overview) -> None:
         self._readings -= 1
-        self._become(overview, None)
+        self._become(overview, None, is_routine)
 
     def _fail(self, error: CirError) -> None:
         self._readings -= 1
         self._become(self.now, error)
 
-    def _become(self, overview: Overview, problem: CirError | None) -> None:
+    def _become(
+        self, overview: Overview, problem: CirError | None, is_routine: bool = False
+    ) -> None:
         before, is_news = self.now, not self.is_read or problem is not self.problem
         self.now, self.problem, self.is_read = overview, problem, True
         if not problem:
-            self.touched.emit()
+            self.touched.emit(not is_routine or overview != before)  # A rename changes no count.
         if is_news or overview != before:
             self.changed.emit(before)
 

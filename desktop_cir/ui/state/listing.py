@@ -9,11 +9,10 @@ from desktop_cir.api import Library
 from desktop_cir.curation import Entry
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Progress
-from desktop_cir.search.marks import marks_after
 from desktop_cir.search.reply import Reply
-from desktop_cir.search.request import Request, Source
+from desktop_cir.search.request import Request
 from desktop_cir.ui.state import shelves
-from desktop_cir.ui.state.history import Rounds, without_marks
+from desktop_cir.ui.state.history import Rounds, has_query, marked, without_marks
 from desktop_cir.ui.state.holdings import LARGE_LIBRARY, Holdings, Overview
 from desktop_cir.ui.state.lane import Lane
 from desktop_cir.ui.state.ranking import Ranking, paired
@@ -34,16 +33,6 @@ class Change(IntEnum):
     APPEND = 1
     IN_PLACE = 2
     FRESH = 3
-
-
-def has_query(rounds: Rounds) -> bool:
-    marks = marks_after(rounds)
-    return bool(marks.references or _marked(rounds) or any(step.text for step in rounds))
-
-
-def _marked(rounds: Rounds) -> set[Source]:
-    marks = marks_after(rounds)
-    return {*marks.liked, *marks.disliked}
 
 
 class Listing(QObject):
@@ -98,7 +87,7 @@ class Listing(QObject):
         if same_scope and rounds == before and not self.problem:
             return
         if same_scope and rounds and before and without_marks(rounds) == without_marks(before):
-            self.ranking.hold(_marked(rounds) | _marked(before))
+            self.ranking.hold(marked(rounds) | marked(before))
             self._ask(Change.IN_PLACE)
         else:
             self.refresh()
@@ -146,16 +135,18 @@ class Listing(QObject):
         self.changed.emit()
 
     def _browse(self) -> None:
-        view, status = self._view, self._holdings.now.status
+        view = self._view
         if view.collection:
             self._store.run(shelves.members, view, then=self._list, failed=self._fail, topic=TOPIC)
-            return
-        # Listing a very large library holds the GIL for long enough to stutter the window.
-        is_large = status.pictures >= (
-            MANY_TO_SORT if view.sort or status.products else LARGE_LIBRARY
-        )
-        lane = self._browser if is_large else self._store
-        lane.run(shelves.browse, view, then=self._list, failed=self._fail, topic=TOPIC)
+        else:
+            lane = self._browser if self._is_slow_to_list() else self._store
+            lane.run(shelves.browse, view, then=self._list, failed=self._fail, topic=TOPIC)
+
+    def _is_slow_to_list(self) -> bool:
+        """Then a thread would hold the GIL for long enough to stutter the window."""
+        status = self._holdings.now.status
+        is_sorted = self._view.sort or status.products
+        return status.pictures >= (MANY_TO_SORT if is_sorted else LARGE_LIBRARY)
 
     def _list(self, listed: shelves.Shelf | list[Entry]) -> None:
         fresh = self._answer(self._view.where) == Change.FRESH
@@ -211,8 +202,10 @@ class Listing(QObject):
         self._pending, self.problem = Change.NONE, error
         self.changed.emit()
 
-    def _look_again(self) -> None:
+    def _look_again(self, has_news: bool) -> None:
         self._sheet.reread(self._sheet.where)
+        if not has_news and self._is_slow_to_list():
+            return
         # Asking again at once could keep a slow listing from ever arriving.
         self._is_stale = self._has_listed and self.is_busy
         if not self._rounds and not self._is_stale:

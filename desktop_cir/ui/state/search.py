@@ -12,9 +12,9 @@ from desktop_cir.library.content import PictureKey
 from desktop_cir.search.marks import Marks, marks_after
 from desktop_cir.search.request import Request, Round
 from desktop_cir.ui.state import jobs
-from desktop_cir.ui.state.history import History
+from desktop_cir.ui.state.history import History, has_query
 from desktop_cir.ui.state.lane import Lane
-from desktop_cir.ui.state.listing import Listing, has_query
+from desktop_cir.ui.state.listing import Listing
 from desktop_cir.ui.state.messages import Messages
 from desktop_cir.ui.state.undo import Step, Undo
 from desktop_cir.ui.state.view import Scope, View
@@ -100,15 +100,20 @@ class Search(QObject):
     def step_to(self, position: int) -> None:
         self._edit(lambda: self.history.step_to(position))
 
+    def set_view(self, view: View) -> None:
+        if view != self.view:
+            self.view = view
+            self._apply(lambda: None)
+
     def set_scope(self, scope: Scope | None) -> None:
-        self._look(self.view._replace(scope=scope))
+        self.set_view(self.view._replace(scope=scope))
 
     def set_sort(self, sort: str) -> None:
-        self._look(self.view._replace(sort=sort))
+        self.set_view(self.view._replace(sort=sort))
 
     def set_filters(self, filters: tuple[str, ...]) -> None:
         def use(chosen: tuple[str, ...]) -> None:
-            self._look(self.view._replace(filters=chosen))
+            self.set_view(self.view._replace(filters=chosen))
 
         if filters != self.view.filters:
             undo, redo = partial(use, self.view.filters), partial(use, filters)
@@ -136,11 +141,6 @@ class Search(QObject):
         self.history = history
         self._undo.forget(lambda step: step.is_of_search)
         self.restarted.emit()
-
-    def _look(self, view: View) -> None:
-        if view != self.view:
-            self.view = view
-            self._apply(lambda: None)
 
     def _use(self, use: Use, keys: list[PictureKey]) -> None:
         waiting, self._waiting = self._waiting or [], None

@@ -73,7 +73,8 @@ def members(library: Library, view: View) -> list[Entry]:
     places = {each: at for at, each in enumerate(ids)}
 
     def place(entry: Entry) -> int:
-        return min((places.get(each.id, len(ids)) for each in entry.pictures), default=len(ids))
+        # Only the picture on its card counts, since the others may show other variants.
+        return places.get(entry.picture.id, len(ids)) if entry.picture else len(ids)
 
     if view.filters:
         entries = [entry for entry in entries if place(entry) < len(ids)]

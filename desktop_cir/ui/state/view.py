@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import Literal, NamedTuple, Self, cast
 
+from desktop_cir.errors import CirError
+from desktop_cir.library.conditions import Condition
 from desktop_cir.search.request import Request
 
 ScopeKind = Literal["folder", "collection", "tag"]
@@ -53,3 +55,23 @@ class View(NamedTuple):
     @property
     def depends_on_curation(self) -> bool:
         return any(map(CURATED.match, self.where))
+
+    def renamed(self, old: Scope, name: str | None) -> Self:
+        """After a tag or a collection has got another name, or with None, has been deleted."""
+        new = Scope(old.kind, name) if name else None
+        filters = []
+        for text in self.filters:
+            if not (operator := _operator_on(old, text)):
+                filters.append(text)
+            elif new:
+                filters.append(f'{new.kind}{operator}"{new.name}"')
+        return self._replace(scope=new if self.scope == old else self.scope, filters=tuple(filters))
+
+
+def _operator_on(scope: Scope, text: str) -> str:
+    try:
+        condition = Condition.read(text)
+    except CirError:
+        return ""
+    about = condition.field.casefold(), condition.value.casefold()
+    return condition.operator if about == (scope.kind, scope.name.casefold()) else ""

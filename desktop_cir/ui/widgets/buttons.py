@@ -76,6 +76,11 @@ class Button(QPushButton):
         self.updateGeometry()
         self.update()
 
+    def set_icon_only(self, icon_only: bool) -> None:
+        self._icon_only = icon_only
+        self.updateGeometry()
+        self.update()
+
     def set_lit(self, lit: bool) -> None:
         self._is_lit = lit
         self.update()
