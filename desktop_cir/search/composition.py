@@ -74,9 +74,8 @@ class _Composition:
         if not wish.wanted:
             yield avoiding(wish.facet, covered_by(wish.terms, wish.facet))
             return
-        marks = self._intent.marks
         weight = weights.WANTED[wish.facet] / len(self._intent.wanted(wish.facet))
-        weight *= 1 if marks.references or marks.liked else weights.WITHOUT_PICTURES
+        weight *= 1 if self._intent.marks.has_pictures else weights.WITHOUT_PICTURES
         shares = covered_by(wish.terms, wish.facet, relatives=weights.RELATIVES)
         if wish.facet == COLOUR:
             # Jeans are trousers through and through, but burgundy is a lesser answer to "red".
@@ -126,7 +125,8 @@ def _is_in_vocabulary(wish: Wish) -> bool:
 def _phrases(intent: Intent) -> dict[str, float]:
     phrases = {intent.scene: weights.MENTIONED_SCENE} if intent.scene else {}
     for wish in intent.wishes:
-        weight = weights.MENTIONED_VALUE if _is_in_vocabulary(wish) else weights.MENTIONED_DETAIL
-        if not wish.scale:
+        is_value = _is_in_vocabulary(wish)
+        weight = weights.MENTIONED_VALUE if is_value else weights.MENTIONED_DETAIL
+        if not wish.scale and not (is_value and intent.marks.has_pictures):
             phrases[wish.text] = weight if wish.wanted else -weight
     return phrases

@@ -46,7 +46,7 @@ class Intent:
         facts, text = take_facts(text)
         self.facts = facts_after(self.facts, facts)
         tokens = tokens_of(text)
-        is_opening = not (self.marks.references or self.marks.liked or self.scene or self.wishes)
+        is_opening = not (self.marks.has_pictures or self.scene or self.wishes)
         comparisons, rest = ({}, tokens) if is_opening else take_comparisons(tokens)
         clauses = clauses_of(rest)
         if is_opening and not is_noun_phrase(clauses):

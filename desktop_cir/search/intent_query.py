@@ -66,7 +66,7 @@ class IntentQuery:
         if self.description is not None:
             best_word = (best @ self.norms.concepts.prototypes[SUBJECT].T).max(axis=1)
             fits &= best @ self.description >= best_word - WEAK_TEXT_MARGIN
-        elif likenesses and not self.phrases:
+        elif likenesses and all(chip.role == "seen" for chip in self.chips):
             fits &= np.max(likenesses, axis=0) >= WEAK_RESEMBLANCE
         for chip, evidence in self._shown:
             if chip.role == "wanted" and isinstance(evidence, Having):

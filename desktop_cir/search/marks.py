@@ -25,6 +25,11 @@ class Marks:
     disliked: tuple[Source, ...] = ()
     closeness: float = DEFAULT_CLOSENESS
 
+    @property
+    def has_pictures(self) -> bool:
+        """Whether there is a picture for results to be like."""
+        return bool(self.references or self.liked)
+
     def after(self, step: Round) -> "Marks":
         references, replaced = self.references, self.replaced
         if step.image and step.example:

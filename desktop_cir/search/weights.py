@@ -45,7 +45,7 @@ SHARED_BY_LIKES = {SUBJECT: 4.0, COLOUR: 8.0, STYLE: 1.0, PATTERN: 1.0}
 SHARED_BY_DISLIKES = {COLOUR: 1.5, STYLE: 1.0, PATTERN: 0.5}
 
 # Words in a product's text or a picture's tags. The encoder already knows the vocabulary's values,
-# and "to wear with a skirt" describes no skirt.
+# and "to wear with a skirt" describes no skirt, so those count only in a search by words alone.
 MENTIONED_SCENE = 1.5
 MENTIONED_DETAIL = 0.8
 MENTIONED_VALUE = 0.25
