@@ -1,5 +1,6 @@
 """Offline image search that follows feedback, round after round."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,10 @@ if TYPE_CHECKING:
     from desktop_cir.search.request import Crop as Crop
     from desktop_cir.search.request import Request as Request
     from desktop_cir.search.request import Round as Round
+
+# After each product, NumPy's OpenBLAS keeps its threads spinning for 2**28 cycles, on the cores
+# that the encoder needs next. It reads this exponent once, when NumPy is imported.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 
 _HOMES = {
     "Library": "api",

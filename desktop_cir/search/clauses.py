@@ -59,7 +59,7 @@ def clauses_of(tokens: list[str]) -> list[Clause]:
             clauses.append(Clause())
         elif words in grammar().verbs and _facet_of(current.words[-1:]) not in (None, DETAIL):
             clauses.append(Clause(words=[words]))
-        elif words in ("a", "an", "it", "them") and _is_lone_verb(current.content):
+        elif words in ("a", "an", "it", "them") and _is_lone_verb(current):
             current.words = [words]  # "stick a bow on it", "dye it black"
         elif kind == "word" or (kind == "swap" and current.content):
             current.words.append(words)
@@ -135,9 +135,15 @@ def _tidied(clauses: list[Clause]) -> list[Clause]:
     return [clause for clause in clauses if clause.content]
 
 
-def _is_lone_verb(words: list[str]) -> bool:
+def _is_lone_verb(clause: Clause) -> bool:
     """One that gives an order. In "riding a horse" the verb is part of the picture."""
-    if len(words) != 1 or term_for(words[0]) or words[0] in grammar().prepositions:
+    words = clause.content
+    if (
+        words != clause.words[-1:]
+        or not words
+        or term_for(words[0])
+        or words[0] in grammar().prepositions
+    ):
         return False
     return not words[0].endswith("ing")
 

@@ -5,35 +5,41 @@ from dataclasses import replace
 
 from desktop_cir.search.clauses import Clause, tokens_of
 from desktop_cir.search.grammar import grammar
-from desktop_cir.search.vocabulary import DETAIL, SUBJECT, facets, term_for
-from desktop_cir.search.wishes import Span, Wish, spans_of, wishes_of
+from desktop_cir.search.vocabulary import DETAIL, SUBJECT, facets
+from desktop_cir.search.wishes import Span, Wish, spans_of
 
 
 def is_noun_phrase(clauses: list[Clause]) -> bool:
     """As "a red dress with pockets" is. It then splits into chips that later rounds can replace."""
-    if not clauses or len(clauses[0].content) > 5 or any(len(c.content) > 3 for c in clauses[1:]):
+    if not clauses or any(len(clause.content) > 2 for clause in clauses[1:]):
         return False
-    if any(word in grammar().verbs for clause in clauses for word in clause.words):
+    words = [word for clause in clauses for word in clause.words]
+    places = grammar().prepositions - {"in"}
+    if any(word in grammar().verbs or word in places for word in words):
         return False
-    if any(word in ("a", "an") for clause in clauses for word in clause.content):
-        return False  # "a man riding a bike"
-    wishes = [wish for clause in clauses for wish in wishes_of(clause, lambda *_: None)]
-    if any(word in grammar().prepositions for wish in wishes for word in wish.text.split()):
-        return False
+    head, *rest = (spans_of(clause.content) for clause in clauses)
+    unknown = [span.text for span in head if not span.term and span.text != "in"]
+    subjects = [span for span in head if span.facet == SUBJECT]
     # In "a logo with a lion", a later "an eagle instead" could mean either.
-    subjects = [
-        wish
-        for wish in wishes
-        if wish.wanted
-        and (wish.facet == SUBJECT or ((term := term_for(wish.text)) and term.facet == SUBJECT))
-    ]
-    return len(subjects) == 1 or (not subjects and all(wish.facet != DETAIL for wish in wishes))
+    companions = (
+        spans for spans, clause in zip(rest, clauses[1:], strict=True) if clause.mood != "not"
+    )
+    if len(subjects) > 1 or any(span.facet == SUBJECT for spans in companions for span in spans):
+        return False
+    # One unknown word may lead, as in "baggy denim jacket". After the noun it may be a verb.
+    leads = [head[0].text] if clauses[0].mood == "want" else []
+    return unknown in ([], leads) and (bool(subjects) or _are_only_values(head))
+
+
+def _are_only_values(spans: list[Span]) -> bool:
+    return all(span.facet != DETAIL for span in spans)
 
 
 def split_off_exclusions(text: str, clauses: list[Clause]) -> tuple[str, list[Clause]]:
     """The sentence without what it negates, and the clauses that do so."""
-    # "Than" and "too" are more often plain words in a sentence than wishes.
-    negated = [_narrowed(each) for each in clauses if each.mood == "not" and each.opener != "than"]
+    # In a sentence, "than" and complaints are more often plain words than wishes.
+    openers = {words for words, kind in grammar().markers.items() if kind == "not"} - {"than"}
+    negated = [_narrowed(each) for each in clauses if each.mood == "not" and each.opener in openers]
     rest = f" {' '.join(tokens_of(text))} "
     for clause in negated:
         opener = f"(?:{re.escape(clause.opener)}|or|nor|and)"
