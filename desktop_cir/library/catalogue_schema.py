@@ -57,7 +57,7 @@ TABLES = f"""
         name TEXT NOT NULL,  -- a column, or an option such as Size
         folded TEXT NOT NULL,
         kind TEXT NOT NULL,  -- 'number', 'date' or 'text'
-        summary TEXT NOT NULL  -- JSON: the minimum, the maximum and the commonest values
+        summary TEXT NOT NULL  -- JSON: the commonest values, as the table spells them
     );
 
     -- An inverted index: far fewer rows to write and to read than one for each cell.

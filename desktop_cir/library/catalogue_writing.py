@@ -116,10 +116,4 @@ def _commas(ids: Iterable[int]) -> str:
 def _summary(facet: Facet) -> dict[str, object]:
     short = (value for value in facet.values.values() if len(value.text) <= LONGEST_KEY)
     commonest = heapq.nlargest(MAX_VALUES, short, key=lambda value: len(value.variants))
-    summary: dict[str, object] = {"values": [(one.text, len(one.variants)) for one in commonest]}
-    if facet.kind == "number":
-        numbers = [value.number for value in facet.values.values() if value.number is not None]
-        summary |= {"minimum": min(numbers), "maximum": max(numbers)}
-    elif facet.kind == "date":
-        summary |= {"minimum": min(facet.values), "maximum": max(facet.values)}
-    return summary
+    return {"values": [(one.text, len(one.variants)) for one in commonest]}

@@ -1,16 +1,17 @@
 """What a library can be filtered on, with the values that it holds."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Literal
 
 from sqlite_utils import Database
 
+from desktop_cir.library.column_values import SHOWN_LINKS, ColumnValues
 from desktop_cir.library.comparing import comparable, field_key
 from desktop_cir.library.filters import BUILT_IN, COLUMN_PREFIX
 from desktop_cir.library.picture_filters import MEMBERS, RATED
+from desktop_cir.library.variant_filters import IS_DISCONTINUED
 
 FieldKind = Literal["number", "date", "text", "flag", "colour"]
 MAX_VALUES = 200
@@ -34,14 +35,21 @@ def _of_pictures(expression: str) -> str:
     return f"SELECT {expression} AS value FROM pictures WHERE NOT hidden"
 
 
-# Each query gives a row for every picture, file or variant that has a value.
+def _of_variants(expression: str) -> str:
+    return f"""SELECT DISTINCT picture_id, {expression} AS value
+        FROM links JOIN variants ON variants.id = variant_id WHERE picture_id {SHOWN}"""
+
+
+# Each query gives a row for every searchable picture, file or variant that has a value.
 VALUES: dict[str, tuple[FieldKind, str]] = {
-    "price": ("number", "SELECT price AS value FROM variants"),
-    "in stock": ("flag", "SELECT in_stock AS value FROM variants"),
+    "price": (
+        "number",
+        f"SELECT price AS value FROM variants WHERE id IN (SELECT variant_id FROM {SHOWN_LINKS})",
+    ),
+    "in stock": ("flag", _of_variants("in_stock")),
     "discontinued": (
         "flag",
-        """SELECT discontinued AS value FROM products
-        WHERE EXISTS (SELECT 1 FROM products WHERE discontinued)""",
+        f"{_of_variants(IS_DISCONTINUED)} AND EXISTS (SELECT 1 FROM products WHERE discontinued)",
     ),
     "tag": ("text", _grouped("tag")),
     "collection": ("text", _grouped("collection")),
@@ -107,19 +115,19 @@ def _built_in(db: Database, name: str) -> FieldSummary | None:
 
 def _columns(db: Database) -> Iterator[FieldSummary]:
     """Columns of one name in several catalogues are one field."""
-    by_key: dict[str, list[FieldSummary]] = {}
-    for key, name, kind, text in db.execute("SELECT folded, name, kind, summary FROM facets"):
-        spelled = name if set(name).isdisjoint("=!<>") else key
-        prefix = COLUMN_PREFIX if key in BUILT_IN else ""
-        summary = FieldSummary(prefix + spelled, kind, False, **json.loads(text))
-        by_key.setdefault(key, []).append(summary)
-    for first, *others in by_key.values():
-        alike = [first, *(other for other in others if other.kind == first.kind)]
-        ends: list[Any] = [end for each in alike for end in (each.minimum, each.maximum)]
-        values = _commonest([value for each in alike for value in each.values])
-        is_range = first.kind != "text"
-        least, most = (min(ends), max(ends)) if is_range else (None, None)
-        yield replace(first, minimum=least, maximum=most, values=values)
+    by_key: dict[str, list[tuple[int, str, FieldKind, str]]] = {}
+    for key, *facet in db.execute("SELECT folded, id, name, kind, summary FROM facets"):
+        by_key.setdefault(key, []).append(tuple(facet))
+    values = ColumnValues(db)
+    for key, facets in by_key.items():
+        _, name, kind, _ = facets[0]
+        alike = {facet: summary for facet, _, its_kind, summary in facets if its_kind == kind}
+        held = values.held(alike, kind, MAX_VALUES)
+        if held and (held.ordered or kind == "text"):
+            spelled = name if set(name).isdisjoint("=!<>") else key
+            prefix = COLUMN_PREFIX if key in BUILT_IN else ""
+            least, most = min(held.ordered, default=None), max(held.ordered, default=None)
+            yield FieldSummary(prefix + spelled, kind, False, least, most, held.commonest)
 
 
 def _commonest(counts: list[tuple[str, int]]) -> list[tuple[str, int]]:

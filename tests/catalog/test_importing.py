@@ -138,6 +138,6 @@ def test_commands(shop):
     assert reply["unmatched"] == [{"line": 3, "handle": "B2", "name": "B2"}]
     assert "Line 3: C3" in run("catalog", "import", shop.write(WEEK_2), "--preview", *where).stdout
     assert run_json("status", *where)["products"] == 2
-    assert "10 to 20" in run("fields", *where).stdout
+    assert "10 to 10" in run("fields", *where).stdout  # The one at 20 has no picture.
     assert run("catalog", "list", *where).stdout.startswith("products: 2 products, 0 disc")
     assert run_json("catalog", "remove", "products", *where) == {"catalogues": []}

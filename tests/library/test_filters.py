@@ -178,6 +178,31 @@ def test_every_listed_value_works_as_a_filter(stocked):
             assert not stocked.where(f"{field.name}>{field.maximum}")
 
 
+def test_fields_count_only_what_a_filter_returns(shop, monkeypatch):
+    monkeypatch.setattr("desktop_cir.library.catalogue_writing.MAX_VALUES", 1)
+    shop.add("a.jpg", "b.jpg", "c.jpg")
+    shop.load(
+        [
+            ["handle", "image", "price", "stock", "Kind", "Heel", "Fur", "Story"],
+            ["a", "a.jpg", 20, 1, "Dress", 2, "", "long " * 50],
+            ["a", "a.jpg", 30, 1, "Dress", 3, "", ""],
+            ["b", "b.jpg", 40, 1, "Top Hat", 4, "", ""],
+            ["c", "c.jpg", 50, 0, "Boot", 5, "", ""],
+            ["d", "absent.jpg", 90, 0, "Dress", 9, "Fake", ""],
+        ]
+    )
+    shop.forget("c.jpg")
+    fields = {field.name: field for field in shop.store.fields()}
+    assert fields["Kind"].values == [("Dress", 1), ("Top Hat", 1)]
+    assert fields["in stock"].values == [("yes", 2)]
+    assert (fields["price"].maximum, fields["Heel"].maximum) == (40, 4)
+    assert fields["Story"].values == []
+    assert "Fur" not in fields
+
+    shop.add("c.jpg")
+    assert ("Boot", 1) in next(each for each in shop.store.fields() if each.name == "Kind").values
+
+
 SMALL = st.integers(1, 3)
 
 

@@ -7,6 +7,7 @@ from desktop_cir.ui.sheets.filter_fields import COLUMN_ICONS, GROUPS
 from desktop_cir.ui.sheets.filter_panel import FilterPanel, describe
 from desktop_cir.ui.sheets.filter_ranges import RangeEditor
 from desktop_cir.ui.widgets.buttons import Icon
+from tests.helpers import write_picture
 from tests.ui import test_sheets_common as common
 
 _indexed_once, shop, desk = common._indexed_once, common.shop, common.desk
@@ -52,6 +53,8 @@ def test_a_range_is_typed_or_dragged_and_other_conditions_stay(desk, shop, photo
 
 
 def test_values_are_required_or_left_out(desk, shop, photos):
+    write_picture(photos / "absent.png", 9)  # The hat is offered only once it has a picture.
+    shop.index()
     shop.tags.add("a", [photos / "3.png", photos / "2.png"])
     shop.tags.add('"b"', [photos / "3.png"])
     panel = open_on(desk)
