@@ -1,7 +1,7 @@
 """Members as they are shown and exported, with their pictures and their products."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from desktop_cir.errors import CirError
 from desktop_cir.library.comparing import comparable
@@ -28,6 +28,15 @@ def of_pictures(store: Store, ids: Iterable[int], where: Sequence[str] = ()) -> 
     pictures = store.pictures.get(ids, where)
     products = store.products.of([picture.id for picture in pictures], where)
     return [Entry(picture.key, (picture,), products.get(picture.id)) for picture in pictures]
+
+
+def with_views(store: Store, entry: Entry) -> Entry:
+    """Its own picture stays first."""
+    if not (product := entry.product):
+        return entry
+    views = store.pictures.get(store.products.picture_ids(product.catalogue, product.handle))
+    own = {picture.id for picture in entry.pictures}
+    return replace(entry, pictures=(*entry.pictures, *(v for v in views if v.id not in own)))
 
 
 def of_members(store: Store, places: Mapping[Member, Place]) -> list[Entry]:

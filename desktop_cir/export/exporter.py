@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from desktop_cir.curation import Entry
-from desktop_cir.curation.entries import of_pictures
+from desktop_cir.curation.entries import of_pictures, with_views
 from desktop_cir.errors import CirError
 from desktop_cir.export import columns as column_sets
 from desktop_cir.export import contact_sheet, copies, lookbook, tables
@@ -66,6 +66,11 @@ class Exporter:
         with storage_advice(self._store.folder):
             return of_pictures(self._store, picture_ids, where)
 
+    def with_views(self, entry: Entry) -> Entry:
+        """A picture's entry, with the other views of the product that it shows."""
+        with storage_advice(self._store.folder):
+            return with_views(self._store, entry)
+
     def columns(self, entries: Sequence[Entry]) -> list[str]:
         with storage_advice(self._store.folder):
             return list(column_sets.all_columns(self._store, entries))
@@ -89,7 +94,7 @@ class Exporter:
         numbered: bool = False,
         listener: Listener = ignore,
     ) -> Exported:
-        """Copy the originals, and every view of a product. Nothing is ever overwritten."""
+        """Copy the original of each entry's every picture. Nothing is ever overwritten."""
         _require_some(entries)
         by_content = {each.key.digest: each for entry in entries for each in entry.pictures}
         pictures = list(by_content.values())

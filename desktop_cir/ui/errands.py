@@ -81,5 +81,6 @@ class Errands:
             self._library,
             picture_ids=selection.picture_ids,
             where=selection.where,
+            only_pictures=selection.only_pictures,
             title=scope.title if scope else "",
         )

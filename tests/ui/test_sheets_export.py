@@ -2,9 +2,12 @@ import time
 
 import pytest
 
+from desktop_cir.curation import Entry
 from desktop_cir.export.destination import drafting
+from desktop_cir.library.groupings import ProductKey
 from desktop_cir.ui.sheets import jobs
 from desktop_cir.ui.sheets.export_dialog import ExportDialog
+from desktop_cir.ui.state.selection import Selection
 from tests.export.conftest import HEADER, read_csv
 from tests.ui import test_sheets_common as common
 
@@ -86,6 +89,22 @@ def test_results_keep_their_variant_and_replace_a_file_only_when_told(desk, shop
     export(desk, dialog)
     export(desk, dialog, "Replace")
     assert read_csv(file) == [["sku"], ["00102"]]
+
+
+@pytest.mark.parametrize(
+    ("is_product", "expected"), [(True, ["01 1.png", "02 0.png"]), (False, ["01 1.png"])]
+)
+def test_a_selected_product_is_copied_with_every_view(
+    desk, shop, photos, out, is_product, expected
+):
+    picture = shop.find(photos / "1.png")
+    member = ProductKey("shop", "boot") if is_product else picture.key
+    cards = Selection([7], entries={7: Entry(member, (picture,))})
+    chosen = {"picture_ids": cards.picture_ids, "only_pictures": cards.only_pictures}
+    dialog = open_on(desk, out, "Original files", **chosen)
+    desk.click(dialog.options.numbered)
+    export(desk, dialog)
+    assert sorted(file.name for file in (out / "Pictures").iterdir()) == expected
 
 
 def test_the_table_for_the_shop_has_its_own_header(desk, out):

@@ -36,6 +36,7 @@ class ExportDialog(SheetDialog):
     ExportDialog(parent, library, picture_ids=ids, where=where, title="red boots")
 
     `where` is the search's, so that each picture comes with the variant that met it.
+    A picture brings its product's other views, unless it is among `only_pictures`.
     `title` is the name that is offered for the file.
     """
 
@@ -49,10 +50,13 @@ class ExportDialog(SheetDialog):
         collection: str | None = None,
         picture_ids: Iterable[int] = (),
         where: Sequence[str] = (),
+        only_pictures: frozenset[int] = frozenset(),
         title: str = "",
     ) -> None:
         super().__init__(parent, library, "Export")
-        self._selection = jobs.Selection(collection, tuple(map(int, picture_ids)), tuple(where))
+        self._selection = jobs.Selection(
+            collection, tuple(map(int, picture_ids)), tuple(where), only_pictures
+        )
         self._heading = f"Export “{collection}”" if collection else "Export"
         self._contents: jobs.Contents | None = None
         self._writing: tuple[Path, float] | None = None  # in which folder, and since when

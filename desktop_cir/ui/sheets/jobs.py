@@ -53,11 +53,17 @@ class Selection:
     collection: str | None
     picture_ids: tuple[int, ...]
     where: tuple[str, ...]
+    only_pictures: frozenset[int]  # the others stand for the products that they show
 
     def entries(self, library: Library) -> list[Entry]:
         if self.collection is not None:
             return library.collections.entries(self.collection)
-        return library.export.entries(self.picture_ids, self.where)
+        return [
+            entry
+            if entry.pictures[0].id in self.only_pictures
+            else library.export.with_views(entry)
+            for entry in library.export.entries(self.picture_ids, self.where)
+        ]
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,12 @@ class Selection:
         pictures = (self.entries[each].picture for each in self.ids)
         return [picture.id for picture in pictures if picture]
 
+    @property
+    def only_pictures(self) -> frozenset[int]:
+        """The ids of pictures that stand for themselves, even if they show a product."""
+        collected = (each for each in self.entries.values() if isinstance(each.member, PictureKey))
+        return self.views | {each.picture.id for each in collected if each.picture}
+
     def keys(self, library: Library) -> list[PictureKey]:
         """The picture on each card."""
         return [picture.key for picture in library.pictures(self.picture_ids)]
