@@ -1,6 +1,7 @@
 """From ranked rows to results: one for each file, and when grouping, for each product and shot."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def results_of(
         Result(picture, score, tuple(met), product=products.get(picture.id))
         for picture, score, met in zip(pictures, scores[kept].tolist(), meets, strict=True)
     ]
-    return _stacked(results, vectors, duplicates) if request.group else results
+    return _paired(_stacked(results, vectors, duplicates)) if request.group else results
 
 
 def _stacked(results: list[Result], vectors: Floats, duplicates: Duplicates) -> list[Result]:
@@ -51,3 +52,18 @@ def _stacked(results: list[Result], vectors: Floats, duplicates: Duplicates) -> 
     by_looks = duplicates.stacks([results[place].picture for place in loose], vectors[loose])
     stacks |= {loose[top]: stack for top, stack in by_looks.items()}
     return [replace(results[top], stack=tuple(stacks[top])) for top in sorted(stacks)]
+
+
+def _paired(results: list[Result]) -> list[Result]:
+    """Stack a RAW file with the JPEG of its name, however differently they were developed."""
+    cards: list[Result] = []
+    unpaired: dict[tuple[Path, bool], int] = {}
+    for result in results:
+        picture = result.picture
+        shot, is_raw = picture.path.with_suffix(""), picture.facts.format == "raw"
+        if (at := unpaired.pop((shot, not is_raw), None)) is None:
+            unpaired[shot, is_raw] = len(cards)
+            cards.append(result)
+        else:
+            cards[at] = replace(cards[at], stack=(*cards[at].stack, picture, *result.stack))
+    return cards

@@ -15,7 +15,7 @@ from desktop_cir.ui.state import shelves
 from desktop_cir.ui.state.history import Rounds, has_query, marked, without_marks
 from desktop_cir.ui.state.holdings import LARGE_LIBRARY, Holdings, Overview
 from desktop_cir.ui.state.lane import Lane
-from desktop_cir.ui.state.ranking import Ranking, paired
+from desktop_cir.ui.state.ranking import Ranking
 from desktop_cir.ui.state.sheet import Sheet
 from desktop_cir.ui.state.view import View
 from desktop_cir.worker import WorkerDiedError
@@ -179,7 +179,7 @@ class Listing(QObject):
 
     def _take(self, reply: Reply) -> None:
         said = (chip.condition for chip in reply.filters if chip.condition)
-        self.reply, results = reply, paired(reply.results)
+        self.reply, results = reply, reply.results
         change = self._answer((*self._view.where, *said))
         if change == Change.APPEND:
             self.ranking.extend(results)

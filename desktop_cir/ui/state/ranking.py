@@ -1,8 +1,6 @@
 """The order of results on screen, which changes less than the engine's does."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
-from pathlib import Path
 
 from desktop_cir.search.reply import Result
 from desktop_cir.search.request import Source
@@ -40,21 +38,6 @@ class Ranking:
             if result.picture.id in open_stacks:
                 cards += [Result(picture, result.score, result.meets) for picture in result.stack]
         return cards
-
-
-def paired(results: Iterable[Result]) -> list[Result]:
-    """Stack a RAW file with the JPEG of its name, however differently they were developed."""
-    cards: list[Result] = []
-    unpaired: dict[tuple[Path, bool], int] = {}
-    for result in results:
-        picture = result.picture
-        shot, is_raw = picture.path.with_suffix(""), picture.facts.format == "raw"
-        if (at := unpaired.pop((shot, not is_raw), None)) is None:
-            unpaired[shot, is_raw] = len(cards)
-            cards.append(result)
-        else:
-            cards[at] = replace(cards[at], stack=(*cards[at].stack, picture, *result.stack))
-    return cards
 
 
 def _shows_any(result: Result, keys: set[Source]) -> bool:
