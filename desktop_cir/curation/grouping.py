@@ -37,7 +37,7 @@ class Curation:
 
     def remove(self, name: str, items: Items) -> GroupingEdit:
         with storage_advice(self._store.folder):
-            return self._groupings.remove(name, self._members(items))
+            return self._groupings.remove(name, self._members_in(name, items))
 
     def rename(self, name: str, new_name: str) -> GroupingEdit:
         with storage_advice(self._store.folder):
@@ -47,6 +47,10 @@ class Curation:
         """Remove the name itself. Its pictures stay in the library."""
         with storage_advice(self._store.folder):
             return self._groupings.delete(name)
+
+    def _members_in(self, name: str, items: Items) -> list[Member]:
+        """For changing what is there already."""
+        return list(self._members(items))
 
     def _members(self, items: Items) -> dict[Member, str]:
         """Tags are on pictures, so tagging a product tags its views."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 from desktop_cir.library.comparing import comparable
+from desktop_cir.library.content import PictureKey
 from desktop_cir.library.filters import Filter
 from desktop_cir.library.sql import LISTED, listed, select_ids
 
@@ -78,6 +79,16 @@ class Products:
             [comparable(catalogue), handle],
         )
         return [picture_id for (picture_id,) in rows]
+
+    def shown_by(self, key: PictureKey) -> list[tuple[str, str]]:
+        """The catalogue and handle of each product with this view, those that it leads first."""
+        rows = self._db.execute(
+            f"""SELECT name, handle FROM {WITH_VARIANTS} JOIN links ON variant_id = variants.id
+            JOIN pictures ON pictures.id = picture_id WHERE digest = ? AND page = ?
+            ORDER BY NOT own, position, variant_id""",
+            key,
+        )
+        return list(dict.fromkeys(rows))
 
     def rows(self, catalogue: str, handle: str) -> list[dict[str, str]]:
         """As the table had them, under the catalogue's present columns."""

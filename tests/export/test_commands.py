@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 from tests.export.conftest import read_csv
 
@@ -33,6 +34,21 @@ def test_curating_products(cir, photos):
     assert reply(cir, "rate", "clear", "2.png", "0.png") == {"changed": 1}
 
 
+def test_a_picture_names_its_product_unless_it_is_a_member_itself(cir):
+    def shown():
+        results = reply(cir, "collection", "show", "A")["results"]
+        return [(Path(each["path"]).name, each["note"]) for each in results]
+
+    cir("collection", "add", "A", "0.png", "--sku", "00102", "--sku", "201")
+    reply(cir, "collection", "move", "A", "2.png", "--before", 1)
+    reply(cir, "collection", "note", "A", "Red", "1.png")
+    assert shown() == [("2.png", ""), ("0.png", ""), ("1.png", "Red")]
+    assert reply(cir, "collection", "remove", "A", "0.png") == {"removed": 1}
+    assert shown() == [("2.png", ""), ("1.png", "Red")]
+    assert reply(cir, "collection", "remove", "A", "1.png", "3.png") == {"removed": 1}
+    assert shown() == [("2.png", "")]
+
+
 def test_exporting_results_and_paths(cir, photos, out, tmp_path):
     found = reply(cir, "search", "a", "--top", 4)
     (out / "found.json").write_text(json.dumps(found, indent=1))
@@ -62,7 +78,7 @@ def test_mistakes_give_one_line(cir, shop, photos):
     (photos / "taken.csv").touch()
     mistakes = {
         "collection add A --sku 999": "No product has",
-        "collection move Autumn 0.png": "Add it first",
+        "collection move Autumn trip/4.png": "Add it first",
         "collection rename Autumn EMPTY": "already",
         "collection more Empty": "no pictures",
         "rate 6 0.png": "not one of",
