@@ -22,9 +22,6 @@ from desktop_cir.search.duplicates import NEAR_VECTORS, Likeness
 # A product's other colours and views can all lie nearer than its own small copy.
 NEIGHBOURS = 32
 BLOCK_ROWS = 256
-# Two white garments on white differ little anywhere, so they are also judged by their own contrast.
-MAX_SHARE_OF_CONTRAST = 0.3
-LEAST_CONTRAST = 3  # of 255; below this, the noise of compression would count
 
 
 @dataclass(frozen=True)
@@ -117,10 +114,6 @@ def _blocks(rows: Ids, label: str, listener: Listener) -> Iterator[Ids]:
         yield rows[start : start + BLOCK_ROWS]
 
 
-def _contrast(cells: Floats) -> float:
-    return float((cells - cells.mean(axis=(0, 1))).std())
-
-
 class _Comparer:
     """Keeps a sixteenth of each picture's cells, which rules out most pairs without decoding."""
 
@@ -131,13 +124,10 @@ class _Comparer:
 
     def are_copies(self, one: int, other: int) -> bool:
         first, second = self._rough(one), self._rough(other)
-        if not (first and second and first.matches(second)):
+        if not (first and second and first.may_match(second)):
             return False
         first, second = self._whole(one), self._whole(other)
-        if not (first and second and first.matches(second)):
-            return False
-        contrast = max(LEAST_CONTRAST, _contrast(first.cells))
-        return _contrast(first.cells - second.cells) <= MAX_SHARE_OF_CONTRAST * contrast
+        return bool(first and second and first.matches(second))
 
     def _read(self, picture_id: int) -> Likeness | None:
         """None for a picture that has gone meanwhile."""

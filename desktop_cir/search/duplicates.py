@@ -19,6 +19,13 @@ NEAR_VECTORS = 0.85
 GRID = 24
 MAX_CELL_DIFFERENCE = 14  # of 255, in any cell and channel
 MAX_SHAPE_DIFFERENCE = 0.03
+# Two white garments on white differ little anywhere, so they are also judged by their own contrast.
+MAX_OVERALL_SHARE = 0.3
+# In one cell, and in lightness only, because compression smears colour far more.
+MAX_DETAIL_SHARE = 0.6
+# Of 255. Below these, the noise of compression would count.
+LEAST_CONTRAST, LEAST_DETAIL = 3, 4
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 class Likeness(NamedTuple):
@@ -33,6 +40,18 @@ class Likeness(NamedTuple):
         return cls(width, height, np.asarray(cells, np.float32))
 
     def matches(self, other: "Likeness") -> bool:
+        if not self.may_match(other):
+            return False
+        ours, theirs = (cells - cells.mean(axis=(0, 1)) for cells in (self.cells, other.cells))
+        contrast = max(LEAST_CONTRAST, float(ours.std()), float(theirs.std()))
+        difference = ours - theirs
+        return bool(
+            difference.std() <= MAX_OVERALL_SHARE * contrast
+            and np.abs(difference @ LUMA).max() <= max(LEAST_DETAIL, MAX_DETAIL_SHARE * contrast)
+        )
+
+    def may_match(self, other: "Likeness") -> bool:
+        """The part of `matches` that also holds for any sample of the cells."""
         stretch = math.log(self.width * other.height / (self.height * other.width))
         return abs(stretch) <= MAX_SHAPE_DIFFERENCE and bool(
             np.abs(self.cells - other.cells).max() <= MAX_CELL_DIFFERENCE
