@@ -227,7 +227,7 @@ class Groupings:
     def _row(self, name: str) -> tuple[int, str]:
         if row := self._find(name):
             return row
-        raise CirError(f"There is no {self._kind} {name!r}. `{self._kind} list` shows them all.")
+        raise CirError(f"There is no {self._kind} {name!r}. Check the list of {self._kind}s.")
 
     def _find(self, name: str) -> tuple[int, str] | None:
         query = "SELECT id, name FROM groupings WHERE kind = ? AND folded = ?"

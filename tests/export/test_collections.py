@@ -151,3 +151,10 @@ def test_more_for_a_collection_leaves_out_members_that_it_does_not_like(shop, mo
     request = shop.collections.more_for("'a' != \"b\"")
     assert len(request.rounds[0].like) == 2
     assert {each.path.name for each in shop.search(request).results} == {"4.png", "5.png"}
+
+
+@pytest.mark.parametrize("kind", ["tag", "collection"])
+def test_the_error_for_a_missing_name_suits_the_window_too(shop, kind):
+    with pytest.raises(CirError) as caught:
+        getattr(shop, f"{kind}s").entries("Spring")
+    assert str(caught.value) == f"There is no {kind} 'Spring'. Check the list of {kind}s."
