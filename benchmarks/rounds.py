@@ -8,13 +8,12 @@ feedback from DATA/shoes/train-triplets.jsonl, said about a picture drawn from t
 
 import json
 import random
+import statistics
 import subprocess
 import sys
 import time
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from desktop_cir import Library, Request, Round
 
@@ -59,7 +58,7 @@ def speed(library, kinds):
             started = time.perf_counter()
             library.search(replace(request, group=True))
             milliseconds.append(1000 * (time.perf_counter() - started))
-        median, high = np.percentile(milliseconds, [50, 95])
+        median, high = statistics.median(milliseconds), statistics.quantiles(milliseconds, n=20)[-1]
         print(f"{kind:18} median {median:4.0f} ms, 95th percentile {high:4.0f} ms", flush=True)
     command = [sys.executable, "-m", "desktop_cir", "search", "a red chair", "--library"]
     started = time.perf_counter()
@@ -76,7 +75,9 @@ def recall(library, kinds):
         exact = [best(request, "all") for request in requests]
         for candidates in ("scan", "graph"):
             pairs = zip(requests, exact, strict=True)
-            share = np.mean([len(best(each, candidates) & top) / len(top) for each, top in pairs])
+            share = statistics.fmean(
+                len(best(one, candidates) & top) / len(top) for one, top in pairs
+            )
             print(f"{kind:18} {candidates:6} {100 * share:.1f}%", flush=True)
 
 

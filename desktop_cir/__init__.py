@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from desktop_cir.search.request import Request as Request
     from desktop_cir.search.request import Round as Round
 
-# After each product, NumPy's OpenBLAS keeps its threads spinning for 2**28 cycles, on the cores
-# that the encoder needs next. It reads this exponent once, when NumPy is imported.
+# After each product, NumPy's OpenBLAS keeps its threads spinning on the cores that the encoder
+# needs next. This shortens that wait, and is read once, when NumPy is imported.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 
 _HOMES = {
