@@ -7,9 +7,11 @@ import numpy as np
 
 from desktop_cir.arrays import Floats, Ids
 
-# Text queries lie far from every picture, so they need a denser graph than image queries do.
+# Text queries lie far from every picture, so they need a denser graph and a far wider search
+# than image queries do.
 LINKS = 24
 BUILD_BREADTH = 128
+SEARCH_BREADTH = 6000
 
 
 class Graph:
@@ -34,8 +36,9 @@ class Graph:
 
     def nearest(self, queries: Floats, count: int) -> Ids | None:
         """Rows for each query, best first. None if the graph cannot reach that many."""
+        self._index.set_ef(max(count, SEARCH_BREADTH))
         try:
-            rows, _ = self._index.knn_query(queries, k=min(count, len(self)))  # ef rises to k.
+            rows, _ = self._index.knn_query(queries, k=min(count, len(self)))
         except RuntimeError:
             return None
         return np.asarray(rows, np.int64)

@@ -12,7 +12,7 @@ from desktop_cir.search.request import Candidates
 SHORTLIST = 1000  # for each probe
 SHORTLIST_BY_TEXT = 500
 SCORE_ALL_UP_TO = 2000
-GRAPH_FROM = 200_000  # Below this, an exact scan is as quick and needs half the memory.
+GRAPH_FROM = 200_000  # Below this, an exact scan is about as quick, in half the memory.
 BLOCK_ROWS = 8192
 
 
