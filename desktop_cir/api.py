@@ -20,6 +20,8 @@ from desktop_cir.encoders.model import Model
 from desktop_cir.errors import CirError
 from desktop_cir.export.exporter import Exporter
 from desktop_cir.indexing import pipeline
+from desktop_cir.labelling.keeping import keep
+from desktop_cir.labelling.labels import Labels
 from desktop_cir.library import archive, purging, restoring
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.database import storage_advice
@@ -35,6 +37,7 @@ from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.duplicate_groups import DuplicateGroup, find_duplicates
 from desktop_cir.search.reply import Reply
 from desktop_cir.search.request import Candidates, Request, Source
+from desktop_cir.words import Words
 
 if TYPE_CHECKING:
     from desktop_cir.search.engine import Engine
@@ -50,6 +53,7 @@ class Status:
     files: int = 0  # that hold those pictures
     offline: int = 0  # files that cannot be reached now
     products: int = 0  # in all catalogues, without the discontinued
+    labels: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     unsupported: dict[str, int] = field(default_factory=dict)  # files not read, by suffix
     folders: list[Path] = field(default_factory=list)
@@ -97,6 +101,8 @@ class Library:
         self.edits = Edits(self._store)
         self.export = Exporter(self._store)
         self.catalog = Catalog(self._store)
+        self.labels = Labels(self._store)
+        self.words = Words(self._store)
         self._engine: Engine | None = None
 
     def close(self) -> None:
@@ -200,6 +206,7 @@ class Library:
             files=files.count(),
             offline=files.count_offline(),
             products=self._store.products.count(),
+            labels=self._store.labels.count(),
             skipped=files.skipped(),
             unsupported=files.unsupported(),
             folders=self.folders(),
@@ -210,7 +217,7 @@ class Library:
 
     @_with_advice
     def backup(self, file: AnyPath) -> None:
-        """Write the tags, collections, ratings and saved searches to a new file."""
+        """Write the tags, collections, ratings, labels and saved searches to a new file."""
         archive.write(self._store.db, self.folder, Path(file))
 
     @_with_advice
@@ -319,11 +326,7 @@ class Library:
     @_with_advice
     def keep(self, source: Source) -> PictureKey:
         """Name a picture by its content, copying it into the library if it lies outside."""
-        key = sources.key_of(self._store, source)
-        if isinstance(source, PictureKey) or self._store.pictures.id_of(key):
-            return key
-        self.open_picture(source, at_least=1)  # Only pictures are worth keeping.
-        return self._store.references.keep(Path(source))
+        return keep(self._store, source)
 
     def _prepare(self, folders: Iterable[AnyPath], device: str, retry: bool) -> None:
         if device != "auto":

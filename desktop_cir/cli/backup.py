@@ -10,7 +10,7 @@ from desktop_cir.cli import common
 @common.library_option
 @common.json_option
 def backup(file: Path, library: Path | None, as_json: bool) -> None:
-    """Write your tags, collections and saved searches to a new file.
+    """Write your tags, collections, ratings, labels and saved searches to a new file.
 
     Example: desktop-cir backup my-library.zip
     """

@@ -11,7 +11,7 @@ from desktop_cir.cli import common
 def purge(library: Path | None, as_json: bool) -> None:
     """Forget pictures whose files have gone, and the vectors of earlier models.
 
-    Offline pictures stay. Example: desktop-cir purge
+    Offline and labelled pictures stay. Example: desktop-cir purge
     """
     with common.existing_library(library) as opened, common.progress_display() as listener:
         purged = opened.purge(listener)

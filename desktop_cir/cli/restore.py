@@ -19,6 +19,7 @@ def restore(file: Path, library: Path | None, as_json: bool) -> None:
         added = opened.restore(file)
     summary = (
         f"Tags added to pictures: {added.tagged:,}. Pictures added to collections: "
-        f"{added.collected:,}. Ratings added: {added.rated:,}. Searches added: {added.searches:,}."
+        f"{added.collected:,}. Ratings added: {added.rated:,}. Searches added: {added.searches:,}. "
+        f"Labels added: {added.labels:,}."
     )
     common.report(as_json, vars(added), [summary])

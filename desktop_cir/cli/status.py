@@ -26,6 +26,7 @@ def status(library: Path | None, as_json: bool) -> None:
         f"Pictures  {found.pictures:,}",
         f"Files     {found.files:,} ({found.offline:,} offline)",
         f"Products  {found.products:,}",
+        f"Labels    {found.labels:,}",
         *(f"Folder    {path}" for path in found.folders),
         *(f"Not read  {count:,} {suffix}" for suffix, count in found.unsupported.items()),
         *(f"Skipped   {skipped.path}: {skipped.reason}" for skipped in found.skipped),

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from desktop_cir.library.layout import CACHE_FOLDER, REFERENCES_FOLDER
+from desktop_cir.library.layout import CACHE_FOLDER, REFERENCES_FOLDER, VERSIONS_FOLDER
 
 BUILT_IN = (
     ".*",  # hidden files, macOS's "._" companions, and most recycle bins
@@ -20,6 +20,7 @@ BUILT_IN = (
     "*.lrdata",
     CACHE_FOLDER,
     REFERENCES_FOLDER,
+    VERSIONS_FOLDER,
 )
 
 

@@ -11,6 +11,7 @@ from desktop_cir.library.content import Facts, PictureKey
 from desktop_cir.library.database import in_short_transactions
 from desktop_cir.library.files import Root
 from desktop_cir.library.ratings import Ratings
+from desktop_cir.library.rejections import Rejections
 from desktop_cir.library.store import Store
 
 
@@ -45,15 +46,16 @@ def settle(store: Store) -> None:
 
 def _pass_on(store: Store, old: str, new: str, *, is_old_gone: bool) -> None:
     old_pages, new_pages = store.pictures.pages_of(old), store.pictures.pages_of(new)
-    for curated in (store.tags, store.collections, Ratings(store.db)):
+    for curated in (store.tags, store.collections, Ratings(store.db), Rejections(store.db)):
         curated.pass_on(list(old_pages), list(new_pages))
-    if not is_old_gone:  # Searches stay with a copy that was not edited.
+    if not is_old_gone:  # Searches and labels stay with a copy that was not edited.
         return
     for key, facts in old_pages.items():
         successor = PictureKey(new, key.page)
         if successor in new_pages:
             is_resized = _size(facts) != _size(new_pages[successor])
-            store.searches.replace_picture(key, successor, unless_cropped=is_resized)
+            for naming in (store.searches, store.labels):
+                naming.replace_picture(key, successor, unless_cropped=is_resized)
 
 
 def _size(facts: Facts) -> tuple[int, int]:

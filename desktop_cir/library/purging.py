@@ -20,11 +20,11 @@ class Purged:
 
 
 def purge(store: Store, listener: Listener) -> Purged:
-    """Pictures that saved searches name stay, so that those searches still work."""
+    """Pictures that saved searches and labels name stay, so that those still work."""
     with store.only_indexer(listener):
         listener(Progress("organise", "Purging"))
         with store.writing():
-            named = store.searches.digests()
+            named = store.searches.digests() | store.labels.digests()
             pictures, backup = _drop_pictures(store, json.dumps(sorted(named)))
             models = store.spaces.drop_unused()
             if pictures:
@@ -42,7 +42,7 @@ def purge(store: Store, listener: Listener) -> Purged:
 
 def _drop_pictures(store: Store, named: str) -> tuple[int, Path | None]:
     unwanted = f"digest IN (SELECT digest FROM pictures WHERE {UNWANTED})"
-    curated = [f"{table} WHERE {unwanted}" for table in ("members", "ratings")]
+    curated = [f"{table} WHERE {unwanted}" for table in ("members", "ratings", "rejected_tags")]
     backup = None
     if any(
         store.db.execute(f"SELECT 1 FROM {rows} LIMIT 1", [named]).fetchall() for rows in curated

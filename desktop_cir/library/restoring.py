@@ -13,6 +13,7 @@ from desktop_cir.library.database import NewerLibraryError
 from desktop_cir.library.groupings import Groupings
 from desktop_cir.library.layout import DATABASE_FILE
 from desktop_cir.library.ratings import Ratings
+from desktop_cir.library.rejections import Rejections
 from desktop_cir.library.store import Store
 
 
@@ -24,6 +25,7 @@ class Restored:
     collected: int
     searches: int
     rated: int = 0
+    labels: int = 0
 
 
 def restore(store: Store, file: Path) -> Restored:
@@ -31,11 +33,15 @@ def restore(store: Store, file: Path) -> Restored:
         for kept in backup.references.all():
             store.references.keep(kept)
         with store.writing():
+            Rejections(store.db).merge(Rejections(backup.db).all())
             return Restored(
                 tagged=_merge(backup.tags, store.tags),
                 collected=_merge(backup.collections, store.collections),
                 searches=sum(map(store.searches.adopt, backup.searches.all())),
                 rated=Ratings(store.db).merge(Ratings(backup.db).all()),
+                labels=sum(
+                    store.labels.add(row.triplet, row.created) for row in backup.labels.all()
+                ),
             )
 
 

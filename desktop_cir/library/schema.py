@@ -2,12 +2,12 @@
 
 from sqlite_utils import Database, Migrations
 
-from desktop_cir.library import catalogue_schema, curation_schema
+from desktop_cir.library import catalogue_schema, curation_schema, label_schema
 
 migrations = Migrations("library")
 
 # What the user made, which no indexing brings back. Backups hold these tables.
-USER_TABLES = (*curation_schema.NAMES, "searches")
+USER_TABLES = (*curation_schema.NAMES, "searches", *label_schema.NAMES)
 
 
 @migrations()
@@ -164,3 +164,8 @@ def create_tables(db: Database) -> None:
     """)
     db.executescript(curation_schema.TABLES)
     db.executescript(catalogue_schema.TABLES)
+
+
+@migrations()
+def add_labels(db: Database) -> None:
+    db.executescript(label_schema.TABLES)

@@ -68,18 +68,29 @@ class Searches:
     def digests(self) -> set[str]:
         """The contents that any search names."""
         rows = self._db.execute("SELECT request FROM searches")
-        return {digest for (text,) in rows for digest in re.findall(r'"sha256": "(\w+)"', text)}
+        return {digest for (text,) in rows for digest in digests_in(text)}
 
     def replace_picture(self, old: PictureKey, new: PictureKey, *, unless_cropped: bool) -> None:
-        """Crops are in pixels, so they do not carry over to a picture of another size."""
-
-        def replaced(fields: dict[str, Any]) -> dict[str, Any]:
-            is_old = (fields.get("sha256"), fields.get("page")) == (old.digest, old.page + 1)
-            return {"sha256": new.digest, "page": new.page + 1} if is_old else fields
-
         query = "SELECT id, request FROM searches WHERE instr(request, ?)"
         for search_id, text in self._db.execute(query, [old.digest]).fetchall():
-            request = json.loads(text, object_hook=replaced)
-            if not (unless_cropped and any("crop" in each for each in request["rounds"])):
-                update = "UPDATE searches SET request = ? WHERE id = ?"
-                self._db.execute(update, [json.dumps(request), search_id])
+            request = with_picture_replaced(text, old, new, unless_cropped)
+            update = "UPDATE searches SET request = ? WHERE id = ?"
+            self._db.execute(update, [json.dumps(request), search_id])
+
+
+def digests_in(stored: str) -> set[str]:
+    """The contents that a stored search or label names."""
+    return set(re.findall(r'"sha256": "(\w+)"', stored))
+
+
+def with_picture_replaced(
+    stored: str, old: PictureKey, new: PictureKey, unless_cropped: bool
+) -> dict[str, Any]:
+    """Crops are in pixels, so they do not carry over to a picture of another size."""
+
+    def replaced(fields: dict[str, Any]) -> dict[str, Any]:
+        is_old = (fields.get("sha256"), fields.get("page")) == (old.digest, old.page + 1)
+        return {"sha256": new.digest, "page": new.page + 1} if is_old else fields
+
+    is_held = unless_cropped and any("crop" in each for each in json.loads(stored)["rounds"])
+    return dict(json.loads(stored, object_hook=None if is_held else replaced))

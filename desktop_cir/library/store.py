@@ -12,13 +12,15 @@ from desktop_cir.library.details import Details
 from desktop_cir.library.fields import FieldSummary, has_data, summaries
 from desktop_cir.library.files import Files
 from desktop_cir.library.groupings import Groupings
-from desktop_cir.library.layout import CACHE_FOLDER, REFERENCES_FOLDER
+from desktop_cir.library.labels import LabelRows
+from desktop_cir.library.layout import CACHE_FOLDER, REFERENCES_FOLDER, VERSIONS_FOLDER
 from desktop_cir.library.pictures import Pictures
 from desktop_cir.library.products import Products
 from desktop_cir.library.references import References
 from desktop_cir.library.searches import Searches
 from desktop_cir.library.spaces import Spaces
 from desktop_cir.library.texts import Texts
+from desktop_cir.library.versions import Versions
 from desktop_cir.progress import Listener, Progress
 
 
@@ -36,9 +38,11 @@ class Store:
         self.texts = Texts(self.db)
         self.spaces = Spaces(self.db)
         self.searches = Searches(self.db)
+        self.labels = LabelRows(self.db)
         self.tags = Groupings(self.db, "tag")
         self.collections = Groupings(self.db, "collection")
         self.references = References(folder / REFERENCES_FOLDER)
+        self.versions = Versions(folder / VERSIONS_FOLDER, self.settings)
 
     def fields(self) -> list[FieldSummary]:
         return summaries(self.db)

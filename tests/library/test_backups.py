@@ -40,6 +40,7 @@ def next_release(patch, change):
     """Make this a release with one more migration."""
     migrations = Migrations(schema.migrations.name)
     migrations()(schema.create_tables)
+    migrations()(schema.add_labels)
     migrations(name="made_up")(change)
     patch.setattr(database, "migrations", migrations)
 

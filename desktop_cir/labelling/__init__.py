@@ -1,0 +1,1 @@
+"""The user's labels: recording, proposing, importing and exporting them."""

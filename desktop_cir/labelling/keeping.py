@@ -1,0 +1,22 @@
+"""Make sure that a picture which a search or a label names can be found again."""
+
+from pathlib import Path
+
+from desktop_cir.library.content import PictureKey
+from desktop_cir.library.store import Store
+from desktop_cir.search import sources
+from desktop_cir.search.request import Source
+
+
+def keep(store: Store, source: Source) -> PictureKey:
+    """Name a picture by its content, copying it into the library if it lies outside."""
+    key = sources.key_of(store, source)
+    if isinstance(source, PictureKey) or is_kept(store, key):
+        return key
+    sources.open_picture(store, source, at_least=1)  # Only pictures are worth keeping.
+    return store.references.keep(Path(source))
+
+
+def is_kept(store: Store, key: PictureKey) -> bool:
+    """Whether the library can show the picture, if only from its thumbnail."""
+    return bool(store.pictures.id_of(key) or store.references.path_of(key))
