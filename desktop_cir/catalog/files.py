@@ -29,28 +29,41 @@ class RealNumber(str):
     """A cell that its file holds as a number, so that its point is surely a decimal point."""
 
 
-def read_delimited(file: Path, encoding: str) -> list[Line]:
-    with _text_of(file, encoding) as stream:
+def read_delimited(file: Path, encoding: str, misquoted: list[int] | None = None) -> list[Line]:
+    """Given `misquoted`, a line with a stray quotation mark is noted there and passed over."""
+    with text_of(file, encoding) as stream:
         start = list(islice(stream, 4 * FIRST_ROWS))
         delimiter = max(DELIMITERS, key=lambda candidate: _fit(start, candidate))
         # Lines are quick to count. Only if there are too many need the rows be counted.
         if _is_too_long(_from_start(stream), MAX_ROWS + 1):
             rows = csv.reader(_from_start(stream), delimiter=delimiter)
             _check_length(file, (row for row in rows if any(row)), MAX_ROWS + 1)
-        reader = csv.reader(
-            _from_start(stream), delimiter=delimiter, skipinitialspace=True, strict=True
-        )
-        lines, number = [], 1
+        return _rows(file, _from_start(stream), delimiter, misquoted)
+
+
+def _rows(file: Path, stream: TextIO, delimiter: str, misquoted: list[int] | None) -> list[Line]:
+    # Only a reader that may have to go back needs the whole text in memory.
+    texts = [] if misquoted is None else list(stream)
+    lines: list[Line] = []
+    number = 1
+    while True:
+        first = number
+        rest = map(texts.__getitem__, range(first - 1, len(texts))) if texts else stream
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
                 lines.append((number, list(map(sys.intern, cells))))  # Most cells repeat.
-                number = reader.line_num + 1
+                number = first + reader.line_num
         except csv.Error as error:
-            raise CirError(
-                f"Line {number} of {file.name} has a quotation mark out of place ({error}). "
-                "Close the quotation, or save the table again from a spreadsheet."
-            ) from None
-        return lines
+            if misquoted is None:
+                raise CirError(
+                    f"Line {number} of {file.name} has a quotation mark out of place ({error}). "
+                    "Close the quotation, or save the table again from a spreadsheet."
+                ) from None
+            misquoted.append(number)
+            number += 1  # An open quotation has swallowed the good rows after it.
+        else:
+            return lines
 
 
 def read_workbook(file: Path, _: str) -> list[Line]:
@@ -77,7 +90,7 @@ def read_workbook(file: Path, _: str) -> list[Line]:
 
 def read_json_lines(file: Path, encoding: str) -> list[Line]:
     """The keys of all the objects come first, as line 0."""
-    with _text_of(file, encoding) as stream:
+    with text_of(file, encoding) as stream:
         _check_length(file, (line for line in stream if line.strip()), MAX_ROWS)
         numbered = enumerate(_from_start(stream), 1)
         objects = [
@@ -120,7 +133,7 @@ def _as_text(value: object) -> str:
 
 
 @contextmanager
-def _text_of(file: Path, encoding: str) -> Iterator[TextIO]:
+def text_of(file: Path, encoding: str) -> Iterator[TextIO]:
     try:
         stream = file.open(encoding=encoding)
     except LookupError:

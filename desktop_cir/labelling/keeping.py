@@ -1,7 +1,10 @@
 """Make sure that a picture which a search or a label names can be found again."""
 
+from collections.abc import Callable
 from pathlib import Path
 
+from desktop_cir.labelling.tidying import tidy
+from desktop_cir.labelling.triplet import Triplet
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.store import Store
 from desktop_cir.search import sources
@@ -20,3 +23,8 @@ def keep(store: Store, source: Source) -> PictureKey:
 def is_kept(store: Store, key: PictureKey) -> bool:
     """Whether the library can show the picture, if only from its thumbnail."""
     return bool(store.pictures.id_of(key) or store.references.path_of(key))
+
+
+def kept_triplet(triplet: Triplet, name: Callable[[Source], PictureKey]) -> Triplet:
+    """Tidied after the naming, because two paths may hold one content."""
+    return tidy([step.renamed(name) for step in triplet.rounds], name(triplet.target))

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.database import writing
-from desktop_cir.library.searches import digests_in, with_picture_replaced
+from desktop_cir.library.searches import as_stored, digests_in, with_picture_replaced
 from desktop_cir.library.sql import LISTED, listed
 
 
@@ -44,7 +44,7 @@ class LabelRows:
     def add(
         self, triplet: dict[str, Any], created: float | None = None, label_id: int | None = None
     ) -> bool:
-        """False if the library has the label already. An id that is taken gives way to a new one."""
+        """False if the library has the label already. A taken id gives way to a new one."""
         text = _as_text(triplet)
         with writing(self._db):
             # Not INSERT OR IGNORE, which would use up an id.
@@ -76,7 +76,7 @@ class LabelRows:
         for row in self.naming(old.digest):
             text = _as_text(row.triplet)
             # A target that was saved over its own reference must not become its own answer.
-            if _as_text({"sha256": new.digest, "page": new.page + 1}) not in text:
+            if _as_text(as_stored(new)) not in text:
                 self.rewrite(row, with_picture_replaced(text, old, new, unless_cropped))
 
     def _select(self, condition: str, *parameters: str) -> list[LabelRow]:

@@ -78,6 +78,10 @@ class Searches:
             self._db.execute(update, [json.dumps(request), search_id])
 
 
+def as_stored(key: PictureKey) -> dict[str, Any]:
+    return {"sha256": key.digest, "page": key.page + 1}
+
+
 def digests_in(stored: str) -> set[str]:
     """The contents that a stored search or label names."""
     return set(re.findall(r'"sha256": "(\w+)"', stored))
@@ -89,8 +93,7 @@ def with_picture_replaced(
     """Crops are in pixels, so they do not carry over to a picture of another size."""
 
     def replaced(fields: dict[str, Any]) -> dict[str, Any]:
-        is_old = (fields.get("sha256"), fields.get("page")) == (old.digest, old.page + 1)
-        return {"sha256": new.digest, "page": new.page + 1} if is_old else fields
+        return as_stored(new) if fields == as_stored(old) else fields
 
     is_held = unless_cropped and any("crop" in each for each in json.loads(stored)["rounds"])
     return dict(json.loads(stored, object_hook=None if is_held else replaced))
