@@ -9,6 +9,7 @@ from pathlib import Path
 from desktop_cir.catalog.importing import Import
 from desktop_cir.catalog.numbers import Mark
 from desktop_cir.catalog.reports import Choices, Preview, Report
+from desktop_cir.keywords.upkeep import Upkeep
 from desktop_cir.library.catalogues import Catalogue
 from desktop_cir.library.database import storage_advice
 from desktop_cir.library.files import absolute
@@ -40,7 +41,10 @@ class Catalog:
         """
         choices = Choices(_with_picture(roles, match_column), decimal, encoding)
         with storage_advice(self._store.folder), _no_cycle_collection():
-            return Import(self._store, absolute(Path(file)), name, choices, listener).commit()
+            report = Import(self._store, absolute(Path(file)), name, choices, listener).commit()
+            # Not with the listener, which could stop an import that has already happened.
+            Upkeep(self._store).keep_up()
+            return report
 
     def preview(
         self,
@@ -66,6 +70,7 @@ class Catalog:
         """Its pictures stay, and its products return to their collections with the next import."""
         with storage_advice(self._store.folder):
             self._store.catalogues.remove(name)
+            Upkeep(self._store).keep_up()
 
     def of(self, picture_ids: Iterable[int], where: Sequence[str] = ()) -> dict[int, Product]:
         """The variant that each picture shows, preferring one that meets `where`."""

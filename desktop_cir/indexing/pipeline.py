@@ -17,6 +17,7 @@ from desktop_cir.indexing.decoders import Decoders
 from desktop_cir.indexing.flow import Meter, batches, map_ahead
 from desktop_cir.indexing.jobs import Job
 from desktop_cir.indexing.scan import ChangedFile, scan
+from desktop_cir.keywords.upkeep import Upkeep
 from desktop_cir.library import edits, snapshots
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.links import Links
@@ -63,7 +64,9 @@ def update(
                 threads.shutdown(wait=False, cancel_futures=True)
         snapshots.update(store, run.space, listener)
         store.spaces.serve(run.space)
-        return run.encoded
+    # Last, and without the lock, so that no picture and no other indexer waits for it.
+    Upkeep(store).keep_up(listener)
+    return run.encoded
 
 
 class _Run:

@@ -17,6 +17,10 @@ WORD = re.compile(r"[^\W_]+")
 SCORE = "-bm25(texts, 2, 1)"  # A word in a title counts twice.
 
 
+def words_in(text: str) -> list[str]:
+    return WORD.findall(unicodedata.normalize("NFC", text).lower())
+
+
 class Texts:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -42,7 +46,7 @@ class Texts:
 
         The words may be spread over a picture's product, tags and keywords.
         """
-        words = frozenset(WORD.findall(unicodedata.normalize("NFC", text).lower()))
+        words = frozenset(words_in(text))
         if not words or not self._db.execute("SELECT 1 FROM texts LIMIT 1").fetchone():
             return {}
         scores = self._by_product(words, limit)
@@ -58,6 +62,13 @@ class Texts:
         for picture in select_ids(self._db, "id", "pictures WHERE hidden").tolist():
             scores.pop(picture, None)
         return dict(heapq.nlargest(limit, scores.items(), key=lambda item: item[1]))
+
+    def is_used(self, text: str) -> bool:
+        """Whether a product, a keyword or a tag that is on some picture has every word. Quick."""
+        words = words_in(text)
+        query = f"""SELECT 1 FROM texts WHERE texts MATCH ? AND (rowid < {TAG_TEXTS} OR EXISTS
+            (SELECT 1 FROM members WHERE grouping_id = texts.rowid - {TAG_TEXTS})) LIMIT 1"""
+        return not words or bool(self._db.execute(query, [_all_of(words)]).fetchall())
 
     def _by_product(self, words: Collection[str], limit: int) -> dict[int, float]:
         # Products with no picture must not use up the limit, so it is applied while reading.

@@ -16,22 +16,27 @@ from desktop_cir.library.store import Store
 from desktop_cir.library.vector_index import VectorIndex
 from desktop_cir.progress import Listener
 from desktop_cir.search.codes import resolve_codes
-from desktop_cir.search.composition import compose_intent
+from desktop_cir.search.composition import compose_intent, compose_untrained
 from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.constraints import filter_chips
 from desktop_cir.search.duplicates import NEAR_VECTORS, Duplicates
 from desktop_cir.search.embedder import Embedder
 from desktop_cir.search.listing import results_of
 from desktop_cir.search.marks import Marks, marks_after
-from desktop_cir.search.mentions import Mentions
+from desktop_cir.search.mentions import Looks, Mentions
 from desktop_cir.search.query import Composer, Context, Query
 from desktop_cir.search.ranking import Ranking, uses_graph
 from desktop_cir.search.reply import Reply, Result
 from desktop_cir.search.request import Candidates, Request, Source
 from desktop_cir.search.sources import by_content, key_of
+from desktop_cir.search.trained import load_composer
 from desktop_cir.search.vector_sum import compose_sum
 
-COMPOSERS: dict[str, Composer] = {"intent": compose_intent, "sum": compose_sum}
+COMPOSERS: dict[str, Composer] = {
+    "intent": compose_intent,
+    "untrained": compose_untrained,
+    "sum": compose_sum,
+}
 
 SAMPLE_ROWS = 2048
 JUDGED_FOR_WEAKNESS = 5
@@ -49,9 +54,11 @@ class Engine:
         self._store, self.space = store, space
         self._embedder = Embedder(store, space, model)
         self._duplicates = Duplicates(store)
+        self._looks = Looks(store, space)
         self._version = store.version()
         self._index = VectorIndex(store, space)
         self._near_reference: dict[PictureKey, Ids] = {}
+        self._trained = store.versions.active(space)
         self._start_afresh()
 
     def load(self, listener: Listener) -> None:
@@ -61,13 +68,14 @@ class Engine:
 
     def search(self, request: Request, candidates: Candidates = "auto") -> Reply:
         if request.composer not in COMPOSERS:
-            raise CirError(f"There is no composer {request.composer!r}. Choose intent or sum.")
+            choices = ", ".join(COMPOSERS)
+            raise CirError(f"There is no composer {request.composer!r}. Choose from {choices}.")
         if not any(step.text.strip() or step.sources() or step.crop for step in request.rounds):
             raise CirError("There is nothing to search for. Give a text, a picture or both.")
         self._catch_up()
         rounds, asked = resolve_codes(self._store, by_content(self._store, request.rounds))
         marks = marks_after(rounds)
-        query = COMPOSERS[request.composer](rounds, self._context)
+        query = self._looks.added_to(COMPOSERS[request.composer](rounds, self._context))
         bonus = self._mentions.bonus(query.phrases)
         bonus[self._rows_of(asked)] += EXACT_LEAD
         ranking = Ranking(self._index, query, bonus, marks.closeness, candidates)
@@ -89,6 +97,7 @@ class Engine:
             results=tuple(results[: request.top]),
             chips=query.chips,
             filters=filters,
+            suggestions=self._looks.suggestions(query),
             weak=looks_weak and not (bonus[best] > STRONG_MENTION).any(),
             more=len(results) > request.top,
             reference=reference,
@@ -170,17 +179,18 @@ class Engine:
             self._index.catch_up()
         else:
             return
-        self._version = version
-        if np.array_equal(before, self._index.searchable):
+        trained = self._store.versions.active(self.space)
+        is_unchanged = trained == self._trained and np.array_equal(before, self._index.searchable)
+        self._version, self._trained = version, trained
+        if is_unchanged:
             self._forget_facts()
         else:
             self._start_afresh()
 
     def _start_afresh(self) -> None:
-        """The searchable pictures have changed."""
-        rows = np.flatnonzero(self._index.searchable)
-        spread = np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE_ROWS)).astype(np.int64)
-        self._context = Context(self._embedder, self._index.take(rows[spread]))
+        """The searchable pictures or the trained version have changed."""
+        sample = self._index.take(self._index.spread(SAMPLE_ROWS))
+        self._context = Context(self._embedder, sample, load_composer(self._trained, sample))
         self._near_reference = {}
         self._forget_facts()
 

@@ -1,16 +1,100 @@
-"""What titles, descriptions and tags add to the score of a picture whose text has the words."""
+"""What titles, descriptions and tags add to a score.
 
-from collections.abc import Mapping
+A picture whose text has the search's words earns a bonus. Any picture, with a text or without,
+earns by looking like those that have them.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain, zip_longest
 
 import numpy as np
 
 from desktop_cir.arrays import Floats, Ids
+from desktop_cir.keywords.lexicon import CLEAR, Lexicon, LexiconFile
+from desktop_cir.library.spaces import Space
+from desktop_cir.library.store import Store
 from desktop_cir.library.texts import Texts
+from desktop_cir.search.evidence import Finding
+from desktop_cir.search.intent_query import IntentQuery
+from desktop_cir.search.norms import Norms, Pictures
+from desktop_cir.search.query import Query
 
 MATCHES_READ = 5000
 MOST = 9.0
 BM25_SHARE = 0.3
+
+# For each unit of a phrase's weight and of log-probability.
+WANTED_LOOK = 1.0
+UNWANTED_LOOK = 2.5
+FLOOR = 0.02  # The most that an unwanted look can cost.
+SUGGESTIONS = 6
+
+
+@dataclass(frozen=True)
+class LookingLike:
+    """Evidence from visual keywords: the log-probability that words would be said of a picture."""
+
+    lexicon: Lexicon
+    words: list[int]
+    weight: float  # negative if they are unwanted
+
+    def score(self, pictures: Pictures) -> Floats:
+        if self.weight < 0:  # "No black laces" is not against all that is black.
+            return np.asarray(-self.weight * np.log(1 - self.met(pictures) + FLOOR))
+        return np.asarray(self.weight * self._log_chance(pictures))
+
+    def met(self, pictures: Pictures) -> Floats:
+        return np.exp(self._log_chance(pictures))
+
+    def pull(self, norms: Norms) -> Floats:
+        # The best pictures are where a wanted look has begun to level off and an unwanted is flat.
+        slope = 0.5 if self.weight > 0 else 0.1
+        return slope * self.weight * self.lexicon.directions[self.words].sum(0, np.float32)
+
+    def _log_chance(self, pictures: Pictures) -> Floats:
+        odds = self.lexicon.log_odds(pictures.vectors, self.words)
+        return np.asarray(-np.logaddexp(0, -odds).sum(axis=1))
+
+
+class Looks:
+    """Applies what was last learned of the library's words, and never waits for more."""
+
+    def __init__(self, store: Store, space: Space) -> None:
+        self._texts, self._space, self._file = store.texts, space, LexiconFile(store)
+
+    def added_to(self, query: Query) -> Query:
+        """With a `LookingLike` among its findings for each phrase that has learned words."""
+        found = list(self._evidence(query.phrases))
+        if not found or not isinstance(query, IntentQuery):
+            return query
+        return replace(query, findings=[*query.findings, *map(Finding, found)])
+
+    def suggestions(self, query: Query) -> tuple[str, ...]:
+        """Words that look like those that a query from `added_to` wants, each taking its turn."""
+        findings = query.findings if isinstance(query, IntentQuery) else []
+        looks = [each for each, _ in findings if isinstance(each, LookingLike)]
+        if not looks:
+            return ()
+        lexicon, said = looks[0].lexicon, {word for look in looks for word in look.words}
+        wanted = (word for look in reversed(looks) if look.weight > 0 for word in look.words)
+        lists = (lexicon.alike(word) for word in wanted if lexicon.clarities[word] >= CLEAR)
+        alike = dict.fromkeys(chain.from_iterable(zip_longest(*lists)))
+        texts = [lexicon.texts[word] for word in alike if word is not None and word not in said]
+        return tuple(filter(self._texts.is_used, texts[:SUGGESTIONS]))
+
+    def _evidence(self, phrases: Mapping[str, float]) -> Iterator[LookingLike]:
+        if not phrases or not (lexicon := self._file.read(self._space)):
+            return
+        for phrase, weight in phrases.items():
+            known, is_whole = lexicon.words_of(phrase)
+            # A tag may have been deleted since it was learned.
+            words = [word for word in known if self._texts.is_used(lexicon.texts[word])]
+            if words and weight > 0:
+                yield LookingLike(lexicon, words, WANTED_LOOK * weight / len(words) ** 0.5)
+            elif words and is_whole and words == known:
+                yield LookingLike(lexicon, words, UNWANTED_LOOK * weight)
 
 
 class Mentions:

@@ -52,3 +52,4 @@ class Reply:
     # The reference where the library has it, and near-duplicates of it that are larger.
     reference: Picture | None = None
     larger_copies: tuple[Picture, ...] = ()
+    suggestions: tuple[str, ...] = ()  # the library's words that look like the search's

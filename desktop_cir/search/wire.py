@@ -83,6 +83,7 @@ def write_reply(reply: Reply) -> dict[str, Any]:
         ],
         "chips": [vars(chip) for chip in reply.chips],
         "filters": [vars(chip) for chip in reply.filters],
+        "suggestions": list(reply.suggestions),
         "weak": reply.weak,
         "reference": reply.reference and write_picture(reply.reference),
         "larger_copies": [write_picture(picture) for picture in reply.larger_copies],
