@@ -1,6 +1,7 @@
 """The Python API. The window and the commands do everything through it."""
 
 import os
+import shutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial, wraps
@@ -37,6 +38,7 @@ from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.duplicate_groups import DuplicateGroup, find_duplicates
 from desktop_cir.search.reply import Reply
 from desktop_cir.search.request import Candidates, Request, Source
+from desktop_cir.versions import TrainedVersions
 from desktop_cir.words import Words
 
 if TYPE_CHECKING:
@@ -102,6 +104,7 @@ class Library:
         self.export = Exporter(self._store)
         self.catalog = Catalog(self._store)
         self.labels = Labels(self._store)
+        self.versions = TrainedVersions(self._store)
         self.words = Words(self._store)
         self._engine: Engine | None = None
 
@@ -229,6 +232,7 @@ class Library:
     def purge(self, listener: Listener = ignore) -> purging.Purged:
         """Drop the pictures that no file holds any more, and the vectors of earlier models."""
         self._engine = None
+        shutil.rmtree(self._store.versions.work_folder, ignore_errors=True)
         return purging.purge(self._store, listener)
 
     # Searching
@@ -340,7 +344,7 @@ class Library:
         if source:
             model = models.install(os.fspath(source), listener)
         elif space := self._store.spaces.target():
-            model = models.require(space.fingerprint, space.source, listener)
+            model = self._store.versions.model_of(space, listener)
         else:
             model = models.install(listener=listener)
         prepare_concepts(model, listener)  # Now, so that the first search does not wait for it.
@@ -353,6 +357,6 @@ class Library:
         if not space:
             raise CirError(f"Nothing is indexed in {self.folder}. Index a folder first.")
         if not self._engine or self._engine.space != space:
-            model = models.require(space.fingerprint, space.source, listener)
+            model = self._store.versions.model_of(space, listener)
             self._engine = Engine(self._store, space, model)
         return self._engine

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Stage = Literal["wait", "download", "prepare", "scan", "encode", "organise", "watch", "evaluate"]
+Stage = Literal[
+    "wait", "download", "prepare", "scan", "encode", "organise", "watch", "evaluate", "train"
+]
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,11 @@ class Progress:
         if self.seconds_left:
             rate = self.rate / scale
             parts.append(f"{rate:,.{0 if rate >= 10 else 1}f}{unit}/s")
-            parts.append(f"{_duration(self.seconds_left)} left")
+            parts.append(f"{duration(self.seconds_left)} left")
         return " · ".join(parts)
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if seconds < 60:
         return f"{seconds + 0.5:.0f} s"
     hours, minutes = divmod(round(seconds / 60), 60)

@@ -15,13 +15,17 @@ from desktop_cir.cli.fields import fields
 from desktop_cir.cli.folders import folders
 from desktop_cir.cli.ignore import ignore
 from desktop_cir.cli.index import index
+from desktop_cir.cli.labels import labels
 from desktop_cir.cli.purge import purge
 from desktop_cir.cli.rate import rate
 from desktop_cir.cli.restore import restore
 from desktop_cir.cli.root import cli
 from desktop_cir.cli.search import search
 from desktop_cir.cli.status import status
+from desktop_cir.cli.train import train
+from desktop_cir.cli.versions import versions
 from desktop_cir.cli.window import window
+from desktop_cir.cli.words import words
 from desktop_cir.errors import CirError
 
 for command in (
@@ -39,6 +43,10 @@ for command in (
     rate,
     duplicates,
     export,
+    words,
+    labels,
+    train,
+    versions,
     backup,
     restore,
     purge,

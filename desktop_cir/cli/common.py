@@ -29,9 +29,9 @@ device_option = click.option(
 )
 composer_option = click.option(
     "--composer",
-    type=click.Choice(["intent", "sum"]),
+    type=click.Choice(["intent", "untrained", "sum"]),
     default="intent",
-    help="How rounds become a query. `sum` adds their vectors, as a baseline.",
+    help="`untrained` leaves out what was learned; `sum` adds the rounds' vectors, as a baseline.",
 )
 candidates_option = click.option(
     "--candidates",

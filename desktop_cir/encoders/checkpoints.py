@@ -28,6 +28,7 @@ HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(@[\w.-]+)?")
 class Checkpoint:
     folder: Path
     source: str
+    branches: Path | None = None  # tuned copies of its last blocks
 
     def weights(self) -> list[Path]:
         found = (sorted(self.folder.glob(pattern)) for pattern in WEIGHT_FILES)
@@ -45,7 +46,7 @@ class Checkpoint:
             raise CirError(f"{self.source} has no weights. Copy model.safetensors into it.")
         preprocessing = self._settings("preprocessor_config.json", "processor_config.json")
         whole = hashlib.sha256(json.dumps(preprocessing, sort_keys=True).encode())
-        for file in self.weights():
+        for file in filter(None, [*self.weights(), self.branches]):
             with file.open("rb") as stream:
                 whole.update(hashlib.file_digest(stream, "sha256").digest())
         return whole.hexdigest()[:16]

@@ -23,17 +23,21 @@ from desktop_cir.encoders.tokens import Tokenizer
 onnxruntime.disable_telemetry_events()  # For Windows, where the environment switch does not apply.
 
 
+def open_graph(file: Path, threads: int = 1) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(
+        os.fspath(file), options, providers=["CPUExecutionProvider"]
+    )
+
+
 class Session:
     """One tower: the inputs of one picture or text in, a unit vector out. Thread-safe."""
 
     def __init__(self, file: Path, threads: int = 1) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 3
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(
-            os.fspath(file), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_graph(file, threads)
         self._names = [argument.name for argument in self._session.get_inputs()]
 
     def __call__(self, *inputs: NDArray[Any]) -> Floats:

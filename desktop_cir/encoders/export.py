@@ -13,10 +13,18 @@ from torch.utils.hooks import RemovableHandle
 
 from desktop_cir.arrays import unit
 from desktop_cir.encoders import calibration
+from desktop_cir.encoders.branches import load_branches
 from desktop_cir.encoders.checkpoints import Checkpoint
 from desktop_cir.encoders.cpu import Session
 from desktop_cir.encoders.merging import merge_tokens
-from desktop_cir.encoders.model import IMAGE_TOWER, TEXT_TOWER, TOKEN_TABLE, Model, TokenLayout
+from desktop_cir.encoders.model import (
+    BRANCHES,
+    IMAGE_TOWER,
+    TEXT_TOWER,
+    TOKEN_TABLE,
+    Model,
+    TokenLayout,
+)
 from desktop_cir.encoders.smoothing import refine_first_layer, smooth
 from desktop_cir.encoders.tokens import SENTENCEPIECE_FILE, TOKENIZERS_FILE, Tokenizer
 from desktop_cir.encoders.towers import ImageTower, TextTower, load_checkpoint, preprocessing_of
@@ -39,6 +47,9 @@ def export(
 
     step(0)
     network, processor = load_checkpoint(checkpoint.folder)
+    image_branch, text_branch = load_branches(network, checkpoint.branches)
+    if checkpoint.branches:
+        shutil.copyfile(checkpoint.branches, folder / BRANCHES)  # for the GPU
     preprocessing = preprocessing_of(network, processor)
     layout = _save_tokenizer(checkpoint, network, folder)
     tokenize = Tokenizer(folder, layout)
@@ -54,13 +65,13 @@ def export(
 
     step(1)
     image_precision = _export_tower(
-        ImageTower(network, processor),
+        ImageTower(network, processor, image_branch),
         [picture(seed) for seed in calibration.CALIBRATION_SEEDS],
         [picture(seed) for seed in calibration.CHECK_SEEDS],
         folder / IMAGE_TOWER,
     )
     step(3)
-    text_tower = TextTower(network)
+    text_tower = TextTower(network, text_branch)
     text_checks = [text(words) for words in calibration.CHECK_TEXTS]
     text_precision = _export_tower(
         text_tower,
@@ -113,7 +124,8 @@ def _export_tower(
 ) -> str:
     """Write the tower at the first precision that agrees with the original, and name it."""
     expected = unit(np.concatenate([tower(*inputs).numpy() for inputs in checks]))
-    smooth(tower.body.encoder.layers, lambda: [tower(*inputs) for inputs in calibration_inputs])
+    layers = [*tower.body.encoder.layers, *(tower.branch.layers if tower.branch else ())]
+    smooth(torch.nn.ModuleList(layers), lambda: [tower(*inputs) for inputs in calibration_inputs])
     shortcuts = _tune_for_int8(tower) if isinstance(tower, ImageTower) else []
 
     def agrees() -> bool:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +10,7 @@ import torch
 
 from desktop_cir.arrays import Floats, Pixels, unit
 from desktop_cir.encoders import checkpoints
+from desktop_cir.encoders.branches import load_branches
 from desktop_cir.encoders.cpu import CpuImageEncoder
 from desktop_cir.encoders.model import Model
 from desktop_cir.encoders.towers import ImageTower, load_checkpoint
@@ -23,13 +25,15 @@ class GpuImageEncoder:
 
     def __init__(self, model: Model, device: str, listener: Listener = ignore) -> None:
         self._model, self._device = model, device
-        checkpoint = checkpoints.obtain(model.source, listener)
+        checkpoint = replace(checkpoints.obtain(model.source, listener), branches=model.branches)
         if checkpoint.fingerprint() != model.fingerprint:
             raise CirError(
                 f"The model at {model.source} has changed since this library was indexed. "
                 "Put it back, choose it as the model again, or use the CPU."
             )
-        self._tower = ImageTower(*load_checkpoint(checkpoint.folder)).half()
+        network, processor = load_checkpoint(checkpoint.folder)
+        branch, _ = load_branches(network, model.branches)
+        self._tower = ImageTower(network, processor, branch).half()
         self._one_at_a_time = threading.Lock()
         self.pictures_that_fit = self.batch_size
 

@@ -19,17 +19,21 @@ def merge_tokens(body: Any) -> list[torch.utils.hooks.RemovableHandle]:
         return []
     layers = body.encoder.layers
     layer = layers[round(DEPTH * len(layers))]
-    return [layer.register_forward_pre_hook(lambda _, inputs: (_merged(inputs[0]), *inputs[1:]))]
+
+    def merge(_: object, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+        return merged(inputs[0], round(MERGED_SHARE * inputs[0].shape[1])), *inputs[1:]
+
+    return [layer.register_forward_pre_hook(merge)]
 
 
-def _merged(batch: Tensor) -> Tensor:
-    """Of every second token, those most like one of the others join it."""
-    (tokens,) = batch
-    leaving, staying = tokens[::2], tokens[1::2]
+def merged(tokens: Tensor, count: int) -> Tensor:
+    """Of every second token, the `count` that are most like one of the others join it."""
+    leaving, staying = tokens[:, ::2], tokens[:, 1::2]
     unit = torch.nn.functional.normalize(tokens, dim=-1)
-    likeness, partner = (unit[::2] @ unit[1::2].T).max(dim=1)
-    order, count = likeness.argsort(descending=True), round(MERGED_SHARE * len(tokens))
-    joining, alone = order[:count], order[count:]
-    joins = (torch.arange(len(staying))[:, None] == partner[joining]).to(tokens.dtype)
-    joined = (staying + joins @ leaving[joining]) / (1 + joins.sum(dim=1, keepdim=True))
-    return torch.cat([leaving[alone], joined])[None]
+    likeness, partner = (unit[:, ::2] @ unit[:, 1::2].mT).max(dim=2)
+    order = likeness.argsort(descending=True)
+    leaving = leaving.gather(1, order[..., None].expand_as(leaving))
+    places = torch.arange(staying.shape[1], device=tokens.device)[:, None]
+    joins = (places == partner.gather(1, order[:, :count])[:, None]).to(tokens.dtype)
+    joined = (staying + joins @ leaving[:, :count]) / (1 + joins.sum(dim=2, keepdim=True))
+    return torch.cat([leaving[:, count:], joined], dim=1)

@@ -14,6 +14,7 @@ MANIFEST = "model.json"
 IMAGE_TOWER = "image.onnx"
 TEXT_TOWER = "text.onnx"
 TOKEN_TABLE = "token-embeddings.npy"
+BRANCHES = "branches.safetensors"  # only in a tuned model
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,10 @@ class Model:
     tokens: TokenLayout
     image_precision: str
     text_precision: str
+
+    @property
+    def branches(self) -> Path | None:
+        return self.folder / BRANCHES if (self.folder / BRANCHES).exists() else None
 
     def save(self, folder: Path) -> None:
         fields = {name: value for name, value in asdict(self).items() if name != "folder"}

@@ -1,6 +1,8 @@
 """The per-user folder of models that are ready to run."""
 
 import os
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -27,11 +29,15 @@ def installed(fingerprint: str = checkpoints.DEFAULT_FINGERPRINT) -> Model | Non
     return Model.load(folder) if sealed.is_intact(folder) else None
 
 
-def install(source: str = checkpoints.DEFAULT_MODEL, listener: Listener = ignore) -> Model:
+def install(
+    source: str = checkpoints.DEFAULT_MODEL,
+    listener: Listener = ignore,
+    branches: Path | None = None,
+) -> Model:
     """Make a hub name or a checkpoint folder ready to run, downloading it only if need be."""
-    if checkpoints.is_default(source) and (model := installed()):
+    if checkpoints.is_default(source) and not branches and (model := installed()):
         return model
-    checkpoint = checkpoints.obtain(source, listener)
+    checkpoint = replace(checkpoints.obtain(source, listener), branches=branches)
     fingerprint = checkpoint.fingerprint()
     folder = _folder_of(fingerprint)
     listener(Progress("prepare", "Preparing the model for this computer"))
@@ -43,15 +49,23 @@ def install(source: str = checkpoints.DEFAULT_MODEL, listener: Listener = ignore
     return Model.load(folder)
 
 
-def require(fingerprint: str, source: str, listener: Listener = ignore) -> Model:
+def require(
+    fingerprint: str, source: str, listener: Listener = ignore, branches: Path | None = None
+) -> Model:
     """The very model that made a library's vectors, installed again if missing or damaged."""
-    model = installed(fingerprint) or install(source, listener)
+    model = installed(fingerprint) or install(source, listener, branches)
     if model.fingerprint != fingerprint:
         raise CirError(
             f"The model at {source} has changed since this library was indexed. "
             "Choose it as the model again to use it."
         )
     return model
+
+
+def uninstall(fingerprint: str) -> None:
+    """Whoever still needs it installs it again."""
+    (_folder_of(fingerprint) / sealed.SEAL).unlink(missing_ok=True)
+    shutil.rmtree(_folder_of(fingerprint), ignore_errors=True)
 
 
 def _folder_of(fingerprint: str) -> Path:

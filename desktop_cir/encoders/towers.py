@@ -7,6 +7,7 @@ import torch
 import transformers
 from transformers.models.auto.image_processing_auto import AutoImageProcessor
 
+from desktop_cir.encoders.branches import Branch, with_branch
 from desktop_cir.encoders.model import Preprocessing
 from desktop_cir.errors import CirError
 
@@ -40,16 +41,20 @@ class ImageTower(torch.nn.Module):
     mean: torch.Tensor
     deviation: torch.Tensor
 
-    def __init__(self, network: Any, processor: Any) -> None:
+    def __init__(self, network: Any, processor: Any, branch: Branch | None = None) -> None:
         super().__init__()
-        self.body = network.vision_model
+        self.body, self.branch = network.vision_model, branch
         self.projection = getattr(network, "visual_projection", torch.nn.Identity())
         self.register_buffer("mean", torch.tensor(processor.image_mean).view(3, 1, 1) * 255)
         self.register_buffer("deviation", torch.tensor(processor.image_std).view(3, 1, 1) * 255)
 
     def forward(self, pixels: torch.Tensor) -> Any:
         scaled = (pixels.permute(0, 3, 1, 2).to(self.mean.dtype) - self.mean) / self.deviation
-        return self.projection(self.body(pixel_values=scaled).pooler_output)
+        return with_branch(
+            self.branch,
+            self.body,
+            lambda: self.projection(self.body(pixel_values=scaled).pooler_output),
+        )
 
 
 class TextTower(torch.nn.Module):
@@ -58,11 +63,15 @@ class TextTower(torch.nn.Module):
     The ids come too, because CLIP pools at its end token.
     """
 
-    def __init__(self, network: Any) -> None:
+    def __init__(self, network: Any, branch: Branch | None = None) -> None:
         super().__init__()
-        self.body = network.text_model
+        self.body, self.branch = network.text_model, branch
         self.projection = getattr(network, "text_projection", torch.nn.Identity())
 
     def forward(self, ids: torch.Tensor, embeddings: torch.Tensor) -> Any:
         with self.body.embeddings.token_embedding.register_forward_hook(lambda *_: embeddings):
-            return self.projection(self.body(input_ids=ids).pooler_output)
+            return with_branch(
+                self.branch,
+                self.body,
+                lambda: self.projection(self.body(input_ids=ids).pooler_output),
+            )

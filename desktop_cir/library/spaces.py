@@ -42,10 +42,10 @@ class Spaces:
         self._settings = Settings(db)
 
     def serving(self) -> Space | None:
-        return self._named(self._settings.get("serving_space"))
+        return self.find(self._settings.get("serving_space"))
 
     def target(self) -> Space | None:
-        return self._named(self._settings.get("target_space"))
+        return self.find(self._settings.get("target_space"))
 
     def aim_at(self, model: Model) -> Space:
         with writing(self._db):
@@ -112,7 +112,7 @@ class Spaces:
         """Call in the transaction that deletes vectors."""
         self._db.execute("UPDATE spaces SET generation = ?", [secrets.token_hex(8)])
 
-    def _named(self, fingerprint: str | None) -> Space | None:
+    def find(self, fingerprint: str | None) -> Space | None:
         row = next(
             self._db.query("SELECT * FROM spaces WHERE fingerprint = ?", [fingerprint]), None
         )

@@ -43,6 +43,11 @@ class VectorIndex:
     def rows_of(self, picture_ids: Ids) -> Mask:
         return np.isin(self.picture_ids, picture_ids)
 
+    def spread(self, count: int) -> Ids:
+        """Up to `count` searchable rows from across the library."""
+        rows = np.flatnonzero(self.searchable)
+        return rows[np.linspace(0, len(rows) - 1, min(len(rows), count)).astype(np.int64)]
+
     def take(self, rows: Ids) -> Floats:
         is_older = rows < len(self._older)
         if is_older.all():

@@ -1,16 +1,18 @@
 """The default composer: weigh each part of the intent as evidence, and add it up."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
+from desktop_cir.arrays import Floats, unit
 from desktop_cir.search import weights
 from desktop_cir.search.evidence import Evidence, Finding, Having, Leaning, avoiding
 from desktop_cir.search.intent import Intent, intent_after
-from desktop_cir.search.intent_query import IntentQuery
+from desktop_cir.search.intent_query import IntentQuery, Reading
 from desktop_cir.search.marks import Shown
 from desktop_cir.search.norms import Pictures, covered_by
-from desktop_cir.search.phrasing import contrast, describe
+from desktop_cir.search.phrasing import contrast, describe, restate, signed_words
 from desktop_cir.search.query import Context
 from desktop_cir.search.reference import Reference
 from desktop_cir.search.reply import Chip
@@ -27,6 +29,13 @@ NO_NOUN = "photo"
 
 
 def compose_intent(rounds: tuple[Round, ...], context: Context) -> IntentQuery:
+    if not context.trained:
+        return compose_untrained(rounds, context)
+    query = _Composition(rounds, context).query(with_sentence=True)
+    return context.trained.added_to(query, context.embedder)
+
+
+def compose_untrained(rounds: tuple[Round, ...], context: Context) -> IntentQuery:
     return _Composition(rounds, context).query()
 
 
@@ -39,7 +48,7 @@ class _Composition:
             Reference(self._pictures(shown), self._intent, self._norms) if shown else None
         )
 
-    def query(self) -> IntentQuery:
+    def query(self, *, with_sentence: bool = False) -> IntentQuery:
         intent, marks = self._intent, self._intent.marks
         subject = self._kept_name(SUBJECT)
         colour = self._kept_name(COLOUR) if COLOUR in intent.comparisons else ""
@@ -49,11 +58,13 @@ class _Composition:
         contrasts = {wish: contrast(wish, noun) for wish in intent.wishes if _needs_contrast(wish)}
         # All at once, so that every core takes part.
         texts = [description, change] if change else []
+        texts += filter(None, [restate(intent)] if with_sentence else [])
         self._embedder.texts([*texts, *(text for pair in contrasts.values() for text in pair)])
 
         findings: list[Finding] = []
         if self._reference:
             findings += self._reference.findings(earlier=self._pictures(marks.replaced[-1:]))
+        first_of_words = len(findings)
         if change:
             scene = Chip(intent.scene, "wanted") if intent.scene else None
             findings.append(Finding(self._reading_as(description, weights.DESCRIPTION), scene))
@@ -61,10 +72,23 @@ class _Composition:
         for wish in intent.wishes:
             chip = Chip(wish.text, "wanted" if wish.wanted else "unwanted")
             findings += (Finding(each, chip) for each in self._for_wish(wish, contrasts.get(wish)))
+        of_words = findings[first_of_words:]
         liked, disliked = (self._pictures(map(Shown, s)) for s in (marks.liked, marks.disliked))
         findings += map(Finding, evidence_from_marks(liked, disliked, intent, self._norms))
         described = self._embedder.text(description) if change and noun != NO_NOUN else None
-        return IntentQuery(self._norms, findings, described, intent.facts, _phrases(intent))
+        read = partial(self._reading, of_words, liked.vectors)
+        return IntentQuery(self._norms, findings, described, intent.facts, _phrases(intent), read)
+
+    def _reading(self, of_words: list[Finding], liked: Floats) -> Reading:
+        shown = self._pictures(self._intent.marks.references).vectors
+        pulls = [evidence.pull(self._norms) for evidence, _ in of_words]
+        return Reading(
+            pictures=np.concatenate([shown, liked]),
+            reference=unit((shown if len(shown) else liked).sum(axis=0)),
+            sentence=restate(self._intent),
+            words=signed_words(self._intent),
+            wished=unit(sum(pulls, np.zeros_like(self._norms.mean))),
+        )
 
     def _for_wish(self, wish: Wish, pair: tuple[str, str] | None) -> Iterator[Evidence]:
         if pair:

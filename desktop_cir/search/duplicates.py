@@ -83,14 +83,16 @@ class Duplicates:
         key = key_of(self._store, source)
         if not (others := [picture for picture in nominees if picture.key != key]):
             return ()
-        if known := self._store.pictures.find(key):
-            original = self._likeness(known)
-        else:
-            decoded = open_picture(self._store, source, 4 * GRID)
-            original = Likeness.of(decoded.image, decoded.width, decoded.height)
+        original = self.likeness_of(source)
         larger = (picture for picture in others if picture.facts.width > original.width)
         copies = (picture for picture in larger if original.matches(self._likeness(picture)))
         return tuple(sorted(copies, key=lambda picture: -picture.facts.width))
+
+    def likeness_of(self, source: Source) -> Likeness:
+        if known := self._store.pictures.find(key_of(self._store, source)):
+            return self._likeness(known)
+        decoded = open_picture(self._store, source, 4 * GRID)
+        return Likeness.of(decoded.image, decoded.width, decoded.height)
 
     def _read_likeness(self, picture: Picture) -> Likeness:
         thumbnail = Image.open(io.BytesIO(self._store.pictures.thumbnail(picture.id) or b""))

@@ -19,7 +19,7 @@ from desktop_cir.search.sources import key_of, open_part
 
 
 class Embedder:
-    def __init__(self, store: Store, space: Space, model: Model) -> None:
+    def __init__(self, store: Store, space: Space | None, model: Model) -> None:
         self._store, self._space, self.model = store, space, model
         self._texts: LRUCache[str, Floats] = LRUCache(8192)
         self._pictures: LRUCache[tuple[PictureKey, Crop | None], Floats] = LRUCache(2048)
@@ -30,7 +30,7 @@ class Embedder:
             found.update(zip(new, self._text_encoder(new), strict=True))
             self._texts.update(found)
         return np.array([found[text] for text in texts], np.float32).reshape(
-            len(texts), self._space.dimensions
+            len(texts), self.model.dimensions
         )
 
     def picture(self, source: Source, crop: Crop | None = None) -> Floats:
@@ -53,7 +53,9 @@ class Embedder:
 
     def _stored(self, key: PictureKey) -> Floats | None:
         picture_id = self._store.pictures.id_of(key)
-        return self._store.spaces.vector(self._space, picture_id) if picture_id else None
+        if not picture_id or not self._space:
+            return None
+        return self._store.spaces.vector(self._space, picture_id)
 
     def _encode(self, source: Source, crop: Crop | None) -> Floats:
         preprocessing = self.model.preprocessing

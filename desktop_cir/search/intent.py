@@ -23,6 +23,7 @@ class Intent:
     # For a facet, whether it should be the "same" as the reference's, "other", or "any".
     comparisons: dict[str, str] = field(default_factory=dict)
     facts: list[Fact] = field(default_factory=list)
+    sentences: list[tuple[str, list[Wish]]] = field(default_factory=list)  # and what each wished
 
     def wanted(self, facet: str) -> list[Wish]:
         return [wish for wish in self.wishes if wish.facet == facet and wish.wanted]
@@ -64,6 +65,8 @@ class Intent:
         if not (described or comparisons or facts):
             described = [replace(wish, facet=DETAIL) for wish in heard]  # It is all there is.
         self._add(described)
+        if described and not (is_opening and self.scene):
+            self.sentences.append((text.strip(), described))
 
     def _compare(self, facet: str, kind: str) -> None:
         if kind == "same" and self.wanted(facet):

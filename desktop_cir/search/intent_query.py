@@ -1,5 +1,6 @@
 """A query that is a sum of evidence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,12 +26,28 @@ WEAK_RESEMBLANCE = 0.33
 
 
 @dataclass(frozen=True)
+class Reading:
+    """The intent, as trained parts take it in. Chip edits and replaced wishes are applied."""
+
+    pictures: Floats  # the references, then the likes
+    reference: Floats  # the references' mean, or the likes', or zeros
+    sentence: str
+    words: dict[str, float]
+    wished: Floats  # the direction of all the evidence that comes from words
+
+
+@dataclass(frozen=True)
 class IntentQuery:
     norms: Norms
     findings: list[Finding]
     description: Floats | None  # if the words say what the picture is of
     facts: list[Fact]
     phrases: dict[str, float]
+    read: Callable[[], Reading]  # Only trained parts need it.
+
+    @cached_property
+    def reading(self) -> Reading:
+        return self.read()
 
     @property
     def chips(self) -> tuple[Chip, ...]:
@@ -46,8 +63,10 @@ class IntentQuery:
         return unit(np.array([rest + pull * values for pull in pulls]))
 
     def scores(self, vectors: Floats) -> Floats:
-        pictures = Pictures(vectors, self.norms)
-        zero = np.zeros(len(vectors), np.float32)
+        return self.scores_of(Pictures(vectors, self.norms))
+
+    def scores_of(self, pictures: Pictures) -> Floats:
+        zero = np.zeros(len(pictures.vectors), np.float32)
         return sum((evidence.score(pictures) for evidence, _ in self.findings), zero)
 
     def meets(self, vectors: Floats) -> Floats:

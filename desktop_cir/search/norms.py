@@ -28,6 +28,7 @@ class Norms:
         self._centred = sample - self._true_mean
         self._few = sample[:: 1 + len(sample) // 512]
         self._usual: dict[str, Floats] = {}
+        self._explained: dict[tuple[str, ...], tuple[Floats, Floats]] = {}
         self.mean: Floats = self._true_mean * (len(sample) / (len(sample) + 1))
 
     def standardised(self, direction: Floats) -> Floats:
@@ -60,16 +61,22 @@ class Norms:
     def without(self, vector: Floats, changed: Iterable[str]) -> Floats:
         """A picture's departure from the mean, less what the changed facets explain of it."""
         departure = vector - self.mean
-        if not (bases := [self._basis(facet) for facet in changed]):
+        if not (changed := tuple(changed)):
             return unit(departure)
-        # Words point only roughly along what they describe, so the library shows the rest.
-        basis = np.concatenate(bases)
+        if changed not in self._explained:
+            self._explained[changed] = self._effects(changed)
+        basis, effects = self._explained[changed]
+        return unit(departure - (basis @ departure) @ effects)
+
+    def _effects(self, changed: tuple[str, ...]) -> tuple[Floats, Floats]:
+        """Words point only roughly along what they describe, so the library shows the rest."""
+        basis = np.concatenate([self._basis(facet) for facet in changed])
         scores = self._centred @ basis.T
-        ridge = IMAGINED_PICTURES / (2 * len(vector))
+        ridge = IMAGINED_PICTURES / (2 * len(self.mean))
         effects = np.linalg.solve(
             scores.T @ scores + ridge * np.eye(len(basis)), scores.T @ self._centred + ridge * basis
         )
-        return unit(departure - (basis @ departure) @ effects)
+        return basis, np.asarray(effects, np.float32)
 
     def _basis(self, facet: str) -> Floats:
         prototypes = self.concepts.prototypes[facet]

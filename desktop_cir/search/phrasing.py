@@ -1,5 +1,8 @@
 """Put an intent back into words that the encoder reads well."""
 
+import re
+from itertools import pairwise
+
 from desktop_cir.search.intent import Intent
 from desktop_cir.search.vocabulary import ATTRIBUTES, COLOUR, DETAIL, SETTING, STYLE, SUBJECT
 from desktop_cir.search.wishes import Wish
@@ -24,6 +27,29 @@ def describe(intent: Intent, seen_subject: str = "", kept_colour: str = "") -> s
     if said(STYLE):
         return f"a {said(STYLE)} of a {text}" if text else f"a {said(STYLE)}"
     return text
+
+
+def restate(intent: Intent) -> str:
+    """The feedback that still stands: whole sentences where they hold, else what is left."""
+    left, parts = dict.fromkeys((wish.text, wish.wanted) for wish in intent.wishes), []
+    for sentence, wishes in reversed(intent.sentences):
+        said = {(wish.text, wish.wanted) for wish in wishes}
+        if said <= left.keys():
+            parts.append(sentence)
+            left = dict.fromkeys(each for each in left if each not in said)
+    loose = [text if is_wanted else f"not {text}" for text, is_wanted in left]
+    return ", ".join(filter(None, [intent.scene, *loose, *reversed(parts)]))
+
+
+def signed_words(intent: Intent) -> dict[str, float]:
+    """The words and word pairs of the wishes, with -1 for those that are unwanted."""
+    phrases = {intent.scene: True} | {wish.text: wish.wanted for wish in intent.wishes}
+    signs = {}
+    for phrase, is_wanted in phrases.items():
+        words = re.findall(r"\w+", phrase.casefold())
+        for each in (*words, *map(" ".join, pairwise(words))):
+            signs[each] = 1.0 if is_wanted else -1.0
+    return signs
 
 
 def contrast(wish: Wish, subject: str) -> tuple[str, str]:

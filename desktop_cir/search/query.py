@@ -11,6 +11,7 @@ from desktop_cir.search.facts import Fact
 from desktop_cir.search.norms import Norms
 from desktop_cir.search.reply import Chip
 from desktop_cir.search.request import Round
+from desktop_cir.search.trained import TrainedComposer
 
 
 class Query(Protocol):
@@ -44,6 +45,7 @@ class Query(Protocol):
 class Context:
     embedder: Embedder
     sample: Floats  # vectors from across the library, to tell what is usual in it
+    trained: TrainedComposer | None = None
 
     @cached_property
     def norms(self) -> Norms:

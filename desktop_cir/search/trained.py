@@ -1,0 +1,98 @@
+"""A trained composer: one more piece of evidence, beside all that the untrained ranker weighs."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from desktop_cir.arrays import Floats, Ids
+from desktop_cir.encoders.cpu import open_graph
+from desktop_cir.encoders.device import CORES
+from desktop_cir.library.versions import Version
+from desktop_cir.search.embedder import Embedder
+from desktop_cir.search.evidence import Finding
+from desktop_cir.search.intent_query import IntentQuery, Reading
+from desktop_cir.search.norms import Norms, Pictures
+
+COMPOSER, ADAPTER, WORDS = "composer.onnx", "adapter.onnx", "words.json"
+WORDS_READ = 32  # the latest ones
+RIDGE = 1e-2
+
+
+@dataclass(frozen=True)
+class Learned:
+    query: Floats
+    adapted: Callable[[Pictures], Floats]
+    back: Callable[[], Floats]
+
+    def score(self, pictures: Pictures) -> Floats:
+        return np.asarray(self.adapted(pictures) @ self.query)
+
+    def met(self, pictures: Pictures) -> Floats:
+        return np.asarray((1 + np.tanh(self.score(pictures))) / 2)
+
+    def pull(self, norms: Norms) -> Floats:
+        return np.asarray(self.back() @ self.query)
+
+
+class TrainedComposer:
+    """The composer turns a reading into a query, which meets the adapter's view of each picture.
+
+    Both fade to zero on pictures unlike the labelled ones, so the rest of a library is unaffected.
+    """
+
+    def __init__(self, folder: Path, sample: Floats) -> None:
+        self._composer = open_graph(folder / COMPOSER)
+        self._adapter = open_graph(folder / ADAPTER, min(CORES, 4))
+        self._numbers = {
+            word: at for at, word in enumerate(json.loads((folder / WORDS).read_bytes()))
+        }
+        self._sample = sample
+        self._adapted = lru_cache(maxsize=1)(lambda pictures: self.adapt(pictures.vectors))
+
+    @classmethod
+    def load(cls, folder: Path | None, sample: Floats) -> Self | None:
+        return cls(folder, sample) if folder and (folder / COMPOSER).exists() else None
+
+    def added_to(self, query: IntentQuery, embedder: Embedder) -> IntentQuery:
+        if not query.reading.sentence:  # Only words are trained on.
+            return query
+        inputs = composer_inputs(query.reading, embedder, self._numbers)
+        names = [each.name for each in self._composer.get_inputs()]
+        feed = {name: array[None] for name, array in zip(names, inputs, strict=True)}
+        if not (composed := self._composer.run(None, feed)[0][0]).any():
+            return query
+        learned = Learned(composed, self._adapted, lambda: self._back)
+        return replace(query, findings=[*query.findings, Finding(learned)])
+
+    def adapt(self, vectors: Floats) -> Floats:
+        return np.asarray(self._adapter.run(None, {"vectors": vectors})[0])
+
+    @cached_property
+    def _back(self) -> Floats:
+        """From a query to the direction among stored vectors that scores most as it does."""
+        centred = self._sample - self._sample.sum(axis=0) / max(1, len(self._sample))
+        spread = centred.T @ centred
+        spread += np.eye(len(spread), dtype=np.float32) * (
+            RIDGE * spread.trace() / len(spread) + 1e-9
+        )
+        return np.asarray(np.linalg.solve(spread, centred.T @ self.adapt(self._sample)))
+
+
+def load_composer(version: Version | None, sample: Floats) -> TrainedComposer | None:
+    return TrainedComposer.load(version.folder if version else None, sample)
+
+
+def composer_inputs(
+    reading: Reading, embedder: Embedder, numbers: Mapping[str, int]
+) -> tuple[Floats, Floats, Floats, Ids, Floats]:
+    """The reference, sentence and wishes as vectors, then known words' numbers and signs."""
+    known = [word for word in reading.words if word in numbers][-WORDS_READ:]
+    words, signs = np.zeros(WORDS_READ, np.int64), np.zeros(WORDS_READ, np.float32)
+    words[: len(known)] = [numbers[word] for word in known]
+    signs[: len(known)] = [reading.words[word] for word in known]
+    return reading.reference, embedder.text(reading.sentence), reading.wished, words, signs

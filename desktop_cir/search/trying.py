@@ -1,0 +1,27 @@
+"""Run an imported version's parts once, so that one that does not work is never activated."""
+
+import numpy as np
+
+from desktop_cir.encoders.model import Model
+from desktop_cir.errors import CirError
+from desktop_cir.library.store import Store
+from desktop_cir.library.versions import Version
+from desktop_cir.search.composition import compose_intent
+from desktop_cir.search.embedder import Embedder
+from desktop_cir.search.query import Context
+from desktop_cir.search.request import Round
+from desktop_cir.search.trained import load_composer
+
+
+def try_version(store: Store, version: Version, model: Model) -> None:
+    embedder = Embedder(store, None, model)
+    vectors = embedder.texts(["a boot", "a chair"])
+    try:
+        composer = load_composer(version, vectors)
+        query = compose_intent((Round(text="red"),), Context(embedder, vectors, composer))
+        adapted = composer.adapt(vectors) if composer else vectors
+        works = np.isfinite(query.scores(vectors)).all() and np.isfinite(adapted).all()
+    except Exception:  # ONNX Runtime's errors have no common class.
+        works = False
+    if not works:
+        raise CirError("That trained version is damaged. Export it again.")

@@ -1,0 +1,72 @@
+"""Labels as the composer's methods use them: pictures by content, and dislikes set apart."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from desktop_cir.errors import CirError
+from desktop_cir.library.content import PictureKey
+from desktop_cir.search.marks import Marks, Shown, marks_after
+from desktop_cir.search.request import Round, Source
+from desktop_cir.search.sources import key_of
+from trainer.method import Run
+
+
+@dataclass(frozen=True)
+class Case:
+    # Without the dislikes. A search that names one never shows it, so it would teach nothing.
+    rounds: tuple[Round, ...]
+    target: PictureKey
+    disliked: tuple[Source, ...]
+
+    @cached_property
+    def marks(self) -> Marks:
+        return marks_after(self.rounds)
+
+    @property
+    def text(self) -> str:
+        return " › ".join(step.text for step in self.rounds if step.text.strip())
+
+    def pictures(self) -> Iterator[Shown]:
+        yield from (*self.marks.references, *self.marks.replaced)
+        yield from map(Shown, (*self.marks.liked, *self.disliked, self.target))
+
+
+def read_cases(run: Run) -> tuple[list[Case], dict[Source, Source]]:
+    """The labels that have words, and the file of each picture that was named by its path."""
+    files: dict[Source, Source] = {}
+
+    @cache
+    def by_content(source: Source) -> PictureKey:
+        key = key_of(run.store, source)
+        files.setdefault(key, source)
+        return key
+
+    cases, wordless = [], 0
+    for triplet in run.triplets:
+        try:
+            rounds = [step.renamed(by_content) for step in triplet.rounds]
+            case = _case(rounds, by_content(triplet.target))
+        except CirError as error:
+            run.skipped.append(str(error))
+            continue
+        if case.text and case.target not in case.marks.sources():
+            cases.append(case)
+        else:
+            wordless += 1
+    if wordless:
+        run.skipped.append(
+            f"Labels without words, or whose target is their reference: {wordless:,}."
+        )
+    return cases, files
+
+
+def pictures_in(cases: Iterable[Case]) -> list[Shown]:
+    return list(dict.fromkeys(shown for case in cases for shown in case.pictures()))
+
+
+def _case(rounds: list[Round], target: PictureKey) -> Case:
+    disliked = tuple(each for each in marks_after(rounds).disliked if each != target)
+    # A dislike also took back an earlier like.
+    bare = (replace(step, dislike=(), unmark=step.unmark + step.dislike) for step in rounds)
+    return Case(tuple(bare), target, disliked)

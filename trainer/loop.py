@@ -1,0 +1,110 @@
+"""The one training loop: schedule, progress, and checkpoints from which a stopped run resumes."""
+
+import json
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from desktop_cir.errors import CirError
+from trainer.method import Run
+from trainer.report import Point, TrainingProgress
+
+WARM_UP_SHARE = 0.1
+POINTS, POINTS_WITH_RECALL = 120, 8
+SECONDS_PER_CHECKPOINT = 30
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    module: nn.Module
+    groups: list[dict[str, Any]]  # AdamW's parameter groups, at their peak rates
+    steps: int
+    loss: Callable[[int], Tensor]  # It may depend only on the step and on torch's generator.
+    recall: Callable[[], float]  # It is only shown, so the held-out labels decide nothing here.
+
+
+def learn(run: Run, lesson: Lesson, earlier: Sequence[Point] = ()) -> tuple[Point, ...]:
+    """Train the lesson's module, and return the curve, continued from `earlier`."""
+    optimiser = torch.optim.AdamW(lesson.groups, betas=(0.9, 0.98), fused=True)
+    peaks = [group["lr"] for group in optimiser.param_groups]
+    file, offset = run.work / f"{lesson.name}.safetensors", earlier[-1].step if earlier else 0
+    curve = _resume(file, lesson.module, optimiser) or list(earlier)
+    first = curve[-1].step - offset if curve else 0
+    steps_per_point, losses = max(1, lesson.steps // POINTS), []
+    started = saved = time.monotonic()
+    for step in range(first, lesson.steps):
+        torch.manual_seed(run.seed * 1_000_003 + step)  # So a resumed run repeats an unbroken one.
+        for group, peak in zip(optimiser.param_groups, peaks, strict=True):
+            group["lr"] = peak * rate_at(step, lesson.steps)
+        lesson.module.train()
+        optimiser.zero_grad()
+        loss = lesson.loss(step)
+        if not loss.isfinite():
+            raise CirError("Training diverged, and search is unchanged. Try another seed.")
+        loss.backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+        losses.append(loss.item())
+        done = step + 1
+        if len(losses) == steps_per_point or done == lesson.steps:
+            curve.append(_point(lesson, done, offset, losses))
+            losses = []
+            if time.monotonic() - saved > SECONDS_PER_CHECKPOINT:
+                _save(file, lesson.module, optimiser, curve)
+                saved = time.monotonic()
+        rate = (done - first) / (time.monotonic() - started)
+        run.listener(TrainingProgress("train", lesson.name, done, lesson.steps, rate, tuple(curve)))
+    if first < lesson.steps:
+        _save(file, lesson.module, optimiser, curve)
+    lesson.module.eval()
+    return tuple(curve)
+
+
+def rate_at(step: int, steps: int) -> float:
+    """As a share of the peak: up in a straight line, then down to nothing."""
+    return min(1, (step + 1) / (WARM_UP_SHARE * steps), (1 - step / steps) / (1 - WARM_UP_SHARE))
+
+
+def _point(lesson: Lesson, done: int, offset: int, losses: list[float]) -> Point:
+    part, before = (POINTS_WITH_RECALL * at // lesson.steps for at in (done, done - len(losses)))
+    recall = None
+    if part > before or done == len(losses):
+        lesson.module.eval()
+        with torch.no_grad():
+            recall = round(lesson.recall(), 2)
+    return Point(offset + done, round(sum(losses) / len(losses), 4), recall)
+
+
+def _save(
+    file: Path, module: nn.Module, optimiser: torch.optim.Optimizer, curve: list[Point]
+) -> None:
+    tensors = {f"module/{name}": value for name, value in module.state_dict().items()}
+    for number, state in optimiser.state_dict()["state"].items():
+        tensors |= {f"{number}/{name}": value for name, value in state.items()}
+    draft = file.with_suffix(".draft")
+    contiguous = {name: value.contiguous() for name, value in tensors.items()}
+    save_file(contiguous, draft, {"curve": json.dumps([astuple(point) for point in curve])})
+    draft.replace(file)
+
+
+def _resume(file: Path, module: nn.Module, optimiser: torch.optim.Optimizer) -> list[Point]:
+    parts: dict[str, dict[str, Tensor]] = {}
+    try:
+        with safe_open(file, "pt") as stored:
+            curve = [Point(*point) for point in json.loads(stored.metadata()["curve"])]
+            for key in stored.keys():  # noqa: SIM118 (it is no mapping)
+                owner, _, name = key.partition("/")
+                parts.setdefault(owner, {})[name] = stored.get_tensor(key).clone()
+    except (FileNotFoundError, SafetensorError):
+        return []
+    module.load_state_dict(parts.pop("module"))
+    states = {int(number): state for number, state in parts.items()}
+    optimiser.load_state_dict({**optimiser.state_dict(), "state": states})
+    return curve

@@ -1,0 +1,99 @@
+"""The labels as tensors, and the loss that both depths of training minimise."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from desktop_cir.search.request import Source
+from desktop_cir.search.trained import composer_inputs
+from trainer.bench import Bench
+from trainer.cases import pictures_in
+
+MOST_WORDS = 4000
+LEAST_USES = 2  # A word that was used once could only memorise its label.
+# References are hidden this often, so that what is learned also serves a search by words alone.
+HIDDEN_REFERENCES = 0.05
+
+
+class Inputs(NamedTuple):
+    reference: Tensor
+    sentence: Tensor
+    wished: Tensor
+    words: Tensor
+    signs: Tensor
+
+
+class Contest(NamedTuple):
+    """Some cases, and the pictures among which each has to find its target."""
+
+    rows: Tensor
+    pictures: list[Source]
+    vectors: Tensor
+    untrained: Tensor  # scores, cases x pictures
+    answers: Tensor
+
+    def loss(self, trust: Tensor, learned: Tensor, some: Tensor | slice = slice(None)) -> Tensor:
+        return cross_entropy(self._scores(trust, learned, some), self.answers[some])
+
+    def recall(self, trust: Tensor, learned: Tensor) -> float:
+        scores = self._scores(trust, learned, slice(None))
+        better = (scores > scores.gather(1, self.answers[:, None])).sum(dim=1)
+        return 100 * float((better < 10).float().mean())
+
+    def _scores(self, trust: Tensor, learned: Tensor, some: Tensor | slice) -> Tensor:
+        is_named = self.untrained[some].isinf()
+        scores = trust * self.untrained[some].masked_fill(is_named, 0) + learned.float()
+        return scores.masked_fill(is_named, -torch.inf)
+
+
+class Material:
+    """Rows are the training cases and then the held-out ones."""
+
+    def __init__(self, bench: Bench) -> None:
+        self.bench, self.device = bench, bench.run.device.kind
+        self.cases = [*bench.training, *bench.held_out]
+        self.training = range(len(bench.training))
+        self.held_out = range(len(bench.training), len(self.cases))
+        self.queries = bench.searcher.queries(self.cases)
+        uses = Counter(word for row in self.training for word in self.queries[row].reading.words)
+        self.words = [word for word, count in uses.most_common(MOST_WORDS) if count >= LEAST_USES]
+        numbers = {word: number for number, word in enumerate(self.words)}
+        rows = (composer_inputs(q.reading, bench.searcher.embedder, numbers) for q in self.queries)
+        self._inputs = Inputs(*(self._tensor(np.stack(each)) for each in zip(*rows, strict=True)))
+        shown = pictures_in(bench.training)
+        vectors = [bench.searcher.embedder.picture(each.source, each.crop) for each in shown]
+        self.labelled = self._tensor(np.stack(vectors))
+        self.sentences = self._inputs.sentence[: len(self.training)]
+
+    def inputs(self, rows: Tensor) -> Inputs:
+        return Inputs(*(each[rows] for each in self._inputs))
+
+    def contest(
+        self, rows: Sequence[int], size: int, offset: int = 0, *, with_references: bool = False
+    ) -> Contest:
+        cases, searcher = [self.cases[row] for row in rows], self.bench.searcher
+        pictures: list[Source] = [*self.bench.pool(cases, size, offset)]
+        if with_references:  # as rivals for the other cases
+            shown = (each.source for each in pictures_in(cases) if not each.crop)
+            pictures = list(dict.fromkeys([*pictures, *shown]))
+        column = {key: at for at, key in enumerate(pictures)}
+        return Contest(
+            self._tensor(rows),
+            pictures,
+            self._tensor(searcher.vectors(pictures)),
+            self._tensor(searcher.scores(cases, [self.queries[row] for row in rows], pictures)),
+            self._tensor([column[case.target] for case in cases]),
+        )
+
+    def _tensor(self, values: object) -> Tensor:
+        return torch.as_tensor(np.asarray(values), device=self.device)
+
+
+def with_some_references_hidden(inputs: Inputs) -> Inputs:
+    shown = torch.rand(len(inputs.reference), 1).to(inputs.reference) >= HIDDEN_REFERENCES
+    return inputs._replace(reference=inputs.reference * shown)

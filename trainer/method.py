@@ -1,0 +1,72 @@
+"""What a training method is given, and what it hands back."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from desktop_cir.encoders.device import Device
+from desktop_cir.encoders.model import Model
+from desktop_cir.labelling.triplet import Triplet
+from desktop_cir.library.spaces import Space
+from desktop_cir.library.store import Store
+from desktop_cir.library.versions import Version
+from desktop_cir.progress import Listener
+from desktop_cir.search.evaluation import Scores
+from trainer.report import Example, Point
+
+
+@dataclass
+class Run:
+    store: Store
+    space: Space  # the one that searches use now
+    model: Model  # that space's
+    active: Version | None
+    triplets: Sequence[Triplet]
+    judged: Path | None  # a file of judged searches, for the methods that can learn from one
+    seed: int
+    device: Device
+    work: Path  # Kept when a run is stopped, for the same run to resume from.
+    parts: Path  # The method writes the version's files here.
+    listener: Listener
+    skipped: list[str] = field(default_factory=list)
+    seconds: dict[str, float] = field(default_factory=dict)
+
+    @contextmanager
+    def timing(self, phase: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.seconds[phase] = self.seconds.get(phase, 0) + time.perf_counter() - start
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Each held-out search, by what is active and by what was learned.
+
+    Scores are `evaluation.measure`'s, plus "merit": a finer measure, by which the gate judges.
+    """
+
+    before: list[Scores]
+    after: list[Scores]
+    groups: list[int]  # Searches of one group are not independent evidence.
+    trained_on: int
+    examples: tuple[Example, ...] = ()
+    curve: tuple[Point, ...] = ()
+    settings: dict[str, Any] = field(default_factory=dict)
+    space: str = ""  # the fingerprint of the tuned model, if the encoders were tuned
+
+
+class TooFewLabelsError(Exception):
+    def __init__(self, more_needed: int) -> None:
+        self.more_needed = more_needed
+
+
+class Method(Protocol):
+    """A module of `trainer.methods`."""
+
+    def fit(self, run: Run) -> Trial: ...
+
+    def seconds(self, run: Run) -> float:
+        """About how long `fit` would take here. Takes a few seconds at most."""

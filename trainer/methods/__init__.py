@@ -1,0 +1,1 @@
+"""One module for each way to train. `trainer.running.METHODS` lists them."""

@@ -1,0 +1,59 @@
+"""Deep: Quick, and beside it a composer on tuned copies of both towers' last blocks."""
+
+from dataclasses import replace
+
+import torch
+
+from desktop_cir.encoders import store as models
+from desktop_cir.encoders.branches import save_branches
+from desktop_cir.encoders.model import BRANCHES
+from trainer import estimating, tuning
+from trainer.bench import GALLERY, Bench
+from trainer.cases import pictures_in
+from trainer.familiarity import Familiarity
+from trainer.loop import learn
+from trainer.material import Material
+from trainer.method import Run, Trial
+from trainer.methods import quick
+from trainer.parts import Member, write_parts
+from trainer.precision import mixed_precision
+
+SHARES = {"original share": 0.5, "tuned share": 0.5}
+PICTURES_TO_SETTLE = 512
+# For the default model.
+FLOPS_PER_PICTURE, FLOPS_PER_TEXT, FLOPS_PER_TUNED_LABEL = 2.8e10, 8.5e9, 2e10
+TEXTS_PER_EXPORT = 10_000
+
+
+def fit(run: Run) -> Trial:
+    with run.timing("encoding"):
+        material = Material(Bench.prepare(run))
+        tuned = tuning.Tuning(material)
+    with run.timing("training"):
+        on_vectors, curve = quick.learn_on_vectors(material)
+        curve = learn(run, tuned.lesson(), curve)
+        with torch.no_grad(), mixed_precision(run.device):
+            some = tuned.pictures(pictures_in(material.bench.training)[:PICTURES_TO_SETTLE])
+        tuned.composer.settle(some)
+        width = on_vectors.columns.stop
+        members = [
+            on_vectors._replace(share=SHARES["original share"]),
+            Member(tuned.composer, slice(width, width + some.shape[1]), SHARES["tuned share"]),
+        ]
+        write_parts(run.parts, members, Familiarity(material.labelled), material.words)
+        save_branches(tuned.branches, run.parts / BRANCHES)
+    with run.timing("judging"):
+        source = material.bench.searcher.model.source
+        model = models.install(source, run.listener, run.parts / BRANCHES)
+        trial = material.bench.trial(model)
+    settings = {**quick.SETTINGS, **tuning.SETTINGS, **SHARES}
+    return replace(trial, curve=curve, settings=settings, space=model.fingerprint)
+
+
+def seconds(run: Run) -> float:
+    work = estimating.Work.of(run)
+    tuned = tuning.SETTINGS["tuning epochs"] * FLOPS_PER_TUNED_LABEL
+    operations = work.labels * (tuned + FLOPS_PER_TEXT) + work.pictures * FLOPS_PER_PICTURE
+    judged = min(GALLERY, work.pictures + run.store.pictures.count()) + work.labels // 10
+    judging = TEXTS_PER_EXPORT * work.seconds_per_text + work.seconds_to_encode(2 * judged)
+    return quick.seconds_for(work) + work.seconds_for(operations) + judging

@@ -1,0 +1,33 @@
+"""Where and how precisely torch works."""
+
+import time
+from contextlib import AbstractContextManager
+from functools import cache
+
+import torch
+
+from desktop_cir.encoders.device import Device
+
+
+def mixed_precision(device: Device) -> AbstractContextManager[object]:
+    """bfloat16 where the hardware has it. It has float32's range, so losses need no scaling."""
+    return torch.autocast(device.kind.partition(":")[0], torch.bfloat16, _has_bfloat16(device))
+
+
+@cache
+def flops(device: Device) -> float:
+    """How many operations of a large matrix product this device does in a second."""
+    size = 1024 if device.kind == "cpu" else 4096
+    matrix, best = torch.randn(size, size, device=device.kind), float("inf")
+    with mixed_precision(device):
+        for _ in range(8):
+            start = time.perf_counter()
+            (matrix @ matrix)[0, 0].item()
+            best = min(best, time.perf_counter() - start)
+    return float(2 * size**3 / best)
+
+
+def _has_bfloat16(device: Device) -> bool:
+    if device.kind == "cpu":  # Elsewhere torch emulates it, more slowly than float32.
+        return bool(torch.cpu._is_avx512_bf16_supported())
+    return device.kind != "mps" and torch.cuda.is_bf16_supported(including_emulation=False)

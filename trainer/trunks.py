@@ -1,0 +1,101 @@
+"""Run the frozen part of each tower once, and keep on disk what enters its branch."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from desktop_cir.encoders.branches import Branch
+from desktop_cir.encoders.tokens import Tokenizer
+from desktop_cir.encoders.towers import ImageTower
+from desktop_cir.indexing.flow import Meter
+from desktop_cir.search.marks import Shown
+from desktop_cir.search.sources import open_part
+from trainer.bench import Bench
+from trainer.method import Run
+from trainer.precision import mixed_precision
+
+T = TypeVar("T")
+Tokens = NDArray[np.float16]  # items x tokens x width
+
+BATCH_ON_CPU, BATCH_ON_GPU = 16, 128
+BATCHES_PER_RECEIPT = 16
+
+
+class _ForkReachedError(Exception):
+    def __init__(self, tokens: Tensor) -> None:
+        self.tokens = tokens
+
+
+def picture_tokens(
+    bench: Bench, tower: ImageTower, branch: Branch, pictures: Sequence[Shown]
+) -> Tokens:
+    run, preprocessing = bench.run, bench.searcher.model.preprocessing
+
+    def pixels(shown: Shown) -> Any:
+        source = bench.files.get(shown.source, shown.source)
+        return preprocessing(open_part(run.store, source, shown.crop, preprocessing.decode_side))
+
+    def encode(some: Sequence[Shown]) -> Tensor:
+        batch = torch.from_numpy(np.stack([pixels(shown) for shown in some]))
+        return _up_to_fork(tower.body, branch, lambda: tower(batch.to(run.device.kind)))
+
+    return _kept(run, run.work / "pictures.npy", "Preparing pictures", pictures, encode)
+
+
+def text_tokens(bench: Bench, body: Any, branch: Branch, texts: Sequence[str]) -> Tokens:
+    run, model = bench.run, bench.searcher.model
+    tokenize = Tokenizer(model.folder, model.tokens)
+
+    def encode(some: Sequence[str]) -> Tensor:
+        # Of a text too long for one row, the branch is tuned on the last, which is the newest.
+        ids = torch.from_numpy(np.stack([tokenize(text)[-1] for text in some]))
+        return _up_to_fork(body, branch, lambda: body(input_ids=ids.to(run.device.kind)))
+
+    return _kept(run, run.work / "texts.npy", "Preparing texts", texts, encode)
+
+
+def _up_to_fork(body: Any, branch: Branch, encode: Callable[[], object]) -> Tensor:
+    def stop(_: object, inputs: tuple[Tensor, ...]) -> None:
+        raise _ForkReachedError(inputs[0])
+
+    with body.encoder.layers[-len(branch.layers)].register_forward_pre_hook(stop):
+        try:
+            encode()
+        except _ForkReachedError as reached:
+            with torch.autocast(reached.tokens.device.type, enabled=False):
+                return branch.condensed(reached.tokens.float())
+    raise AssertionError("The tower never ran its last blocks.")
+
+
+def _kept(
+    run: Run, file: Path, label: str, items: Sequence[T], encode: Callable[[Sequence[T]], Tensor]
+) -> Tokens:
+    """A stopped run goes on from the count in the receipt."""
+    receipt = file.with_suffix(".count")
+    done = int(receipt.read_text() or 0) if receipt.exists() else 0
+    size = BATCH_ON_CPU if run.device.kind == "cpu" else BATCH_ON_GPU
+    meter = Meter(label, len(items) - done, run.listener)
+    with file.open("r+b" if done else "wb") as stream, torch.no_grad(), mixed_precision(run.device):
+        for batch, start in enumerate(range(done, len(items), size), 1):
+            tokens = encode(items[start : start + size]).half().cpu().numpy()
+            if start == 0:
+                header = np.lib.format.header_data_from_array_1_0(tokens)
+                np.lib.format.write_array_header_1_0(
+                    stream, {**header, "shape": (len(items), *tokens.shape[1:])}
+                )
+            elif start == done:
+                stream.seek(0)
+                np.lib.format.read_magic(stream)
+                np.lib.format.read_array_header_1_0(stream)
+                stream.seek(done * tokens[0].nbytes, 1)
+            stream.write(tokens.data)
+            if batch % BATCHES_PER_RECEIPT == 0 or start + size >= len(items):
+                stream.flush()
+                receipt.write_text(str(start + len(tokens)))
+            meter.advance(len(tokens))
+    return np.load(file, mmap_mode="r")  # type: ignore[no-any-return]
