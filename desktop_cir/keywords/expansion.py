@@ -17,9 +17,10 @@ LEAST_VARIANCE = 0.2  # that is left within the two sides, of the whole
 
 @dataclass(frozen=True)
 class Look:
-    """`features @ direction + bias` is the log-odds that a picture has the keyword."""
+    """`slope * features @ query + bias` is the log-odds that a picture has the keyword."""
 
-    direction: Floats
+    query: Floats
+    slope: float
     bias: float
     # How far pictures with it lie from those without, in standard deviations, when they are held
     # out. Nought for a word that cannot be seen.
@@ -112,4 +113,4 @@ def _calibrated(query: Floats, lead: float, share: float, background: Background
     variance = max(1 - share * (1 - share) * gap**2, LEAST_VARIANCE)
     slope, midpoint = gap / variance, float(background.mean @ standard) + lead - gap / 2
     bias = float(np.log(share / (1 - share))) - slope * midpoint
-    return Look(np.asarray(slope * standard, np.float32), bias, gap / variance**0.5)
+    return Look(np.asarray(standard, np.float32), slope, bias, gap / variance**0.5)

@@ -32,9 +32,9 @@ def learn(corpus: Corpus, space: str, stamp: str, pause: Pause = lambda _: None)
             weights[number] = expansion.weights(keyword)
         for number, look in enumerate(expansion.looks(weights, lambda: pause(0.5))):
             pause(0.5 + number / len(keywords) / 2)
-            queries[number], biases[number] = look.direction, look.bias
+            queries[number], biases[number] = look.slope * look.query, look.bias
             clarities[number], rows = look.clarity, keywords[number].rows
-            best = _typical(corpus, rows, features[rows] @ look.direction)
+            best = _typical(corpus, rows, features[rows] @ look.query)
             typical[number, : len(best)] = best
         directions[:] = queries @ components.axes.T
         biases -= directions.astype(np.float32) @ components.mean

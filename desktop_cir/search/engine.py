@@ -75,7 +75,8 @@ class Engine:
         self._catch_up()
         rounds, asked = resolve_codes(self._store, by_content(self._store, request.rounds))
         marks = marks_after(rounds)
-        query = self._looks.added_to(COMPOSERS[request.composer](rounds, self._context))
+        query = COMPOSERS[request.composer](rounds, self._context)
+        query = self._looks.added_to(query, self._context.sample)
         bonus = self._mentions.bonus(query.phrases)
         bonus[self._rows_of(asked)] += EXACT_LEAD
         ranking = Ranking(self._index, query, bonus, marks.closeness, candidates)

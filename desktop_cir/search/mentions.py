@@ -28,7 +28,10 @@ BM25_SHARE = 0.3
 # For each unit of a phrase's weight and of log-probability.
 WANTED_LOOK = 1.0
 UNWANTED_LOOK = 2.5
-FLOOR = 0.02  # The most that an unwanted look can cost.
+FLOOR = 0.02  # limits what an unwanted look can cost
+# In log-odds. Texts leave much unsaid, so a look is there before they are likely to name it.
+LEVELS_OFF = 2.0
+BEGINS_TO_COST = -1.0
 SUGGESTIONS = 6
 
 
@@ -43,19 +46,19 @@ class LookingLike:
     def score(self, pictures: Pictures) -> Floats:
         if self.weight < 0:  # "No black laces" is not against all that is black.
             return np.asarray(-self.weight * np.log(1 - self.met(pictures) + FLOOR))
-        return np.asarray(self.weight * self._log_chance(pictures))
+        return np.asarray(self.weight * self._log_chance(pictures, LEVELS_OFF))
 
     def met(self, pictures: Pictures) -> Floats:
-        return np.exp(self._log_chance(pictures))
+        return np.exp(self._log_chance(pictures, BEGINS_TO_COST))
 
     def pull(self, norms: Norms) -> Floats:
-        # The best pictures are where a wanted look has begun to level off and an unwanted is flat.
-        slope = 0.5 if self.weight > 0 else 0.1
+        # Among the best pictures a wanted look has begun to level off, and an unwanted one is flat.
+        slope = 0.7 if self.weight > 0 else 0.1
         return slope * self.weight * self.lexicon.directions[self.words].sum(0, np.float32)
 
-    def _log_chance(self, pictures: Pictures) -> Floats:
+    def _log_chance(self, pictures: Pictures, even_at: float) -> Floats:
         odds = self.lexicon.log_odds(pictures.vectors, self.words)
-        return np.asarray(-np.logaddexp(0, -odds).sum(axis=1))
+        return np.asarray(-np.logaddexp(0, even_at - odds).sum(axis=1))
 
 
 class Looks:
@@ -64,7 +67,7 @@ class Looks:
     def __init__(self, store: Store, space: Space) -> None:
         self._texts, self._space, self._file = store.texts, space, LexiconFile(store)
 
-    def added_to(self, query: Query) -> Query:
+    def added_to(self, query: Query, sample: Floats) -> Query:
         """With a `LookingLike` among its findings for each phrase that has learned words."""
         found = list(self._evidence(query.phrases))
         if not found or not isinstance(query, IntentQuery):
