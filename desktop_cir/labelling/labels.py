@@ -91,8 +91,7 @@ class Labels:
         Pairs that are labelled, or in `skip`, do not come up, whichever way round.
         """
         with self._advice():
-            taken = [*skip, *((each.reference or each.target, each.target) for each in self.all())]
-            return proposing.propose(self._store, count, seed, taken)
+            return proposing.propose(self._store, count, seed, list(skip))
 
     def import_file(
         self,

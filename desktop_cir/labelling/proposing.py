@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from desktop_cir.arrays import Floats, Ids
+from desktop_cir.labelling.label import Label
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.spaces import STORED_TYPE, Space
@@ -22,20 +23,20 @@ KeyPair = tuple[PictureKey, PictureKey]
 POOL, RUN = 16_384, 64
 STARTS = 2048  # of the pool, from which references are chosen
 NEIGHBOURS = 12  # beyond which a picture no longer counts as similar
-# Of the typical distance from a picture. Any nearer, and there is no difference to put into words.
-LEAST_DISTANCE = 0.04
+# Any nearer, as two pairs of black jeans are, and there is no difference to put into words.
+LEAST_DISTANCE = 0.065
+LEAST_SHARE = 0.2  # of the typical distance, which serves where all pictures lie close together
 
 
-def propose(store: Store, count: int, seed: int | None, taken: Collection[KeyPair]) -> list[Pair]:
-    """Targets of the `taken` pairs come up again only when no others are left."""
+def propose(store: Store, count: int, seed: int | None, skip: Collection[KeyPair]) -> list[Pair]:
+    """Targets that are labelled or in `skip` come up again only when no others are left."""
     space, random = store.spaces.serving(), np.random.default_rng(seed)
     if not space or count < 1:
         return []
     ids, vectors = _pool(store, space, random)
     if len(ids) < 2:
         return []
-    judge = _Judge(store, taken)
-    old_targets = {target for _, target in taken}
+    judge = _Judge(store, skip)
     pairs: dict[PictureKey, Pair] = {}  # by target
     spare: list[list[Pair]] = []
     for tried, row in enumerate(_spread(vectors, random)):
@@ -43,7 +44,7 @@ def propose(store: Store, count: int, seed: int | None, taken: Collection[KeyPai
             break
         stale = []
         for pair in judge.pairs_for(row, ids, vectors):
-            if pair[1].key in old_targets:
+            if judge.was_target(pair[1].key):
                 stale.append(pair)
             elif _is_new(pair, pairs):
                 pairs[pair[1].key] = pair
@@ -88,15 +89,20 @@ def _spread(vectors: Floats, random: np.random.Generator) -> Iterator[int]:
 
 
 class _Judge:
-    def __init__(self, store: Store, taken: Collection[KeyPair]) -> None:
+    def __init__(self, store: Store, skip: Collection[KeyPair]) -> None:
         self._store = store
-        self._taken = {frozenset(pair) for pair in taken}
+        self._skipped = {frozenset(pair) for pair in skip}
+        self._skipped_targets = {target for _, target in skip}
+        self._labelled = cache(self._read_labelled)
         self._likeness = cache(self._read_likeness)
+
+    def was_target(self, key: PictureKey) -> bool:
+        return key in self._skipped_targets or any(key == end for _, end in self._labelled(key))
 
     def pairs_for(self, row: int, ids: Ids, vectors: Floats) -> Iterator[Pair]:
         """The nearest first."""
         distance = 1 - vectors @ vectors[row]
-        least = LEAST_DISTANCE * np.median(distance)
+        least = min(LEAST_DISTANCE, LEAST_SHARE * float(np.median(distance)))
         distance[row] = -1
         others = np.flatnonzero(distance >= least)
         near = others[np.argsort(distance[others])[:NEIGHBOURS]]
@@ -105,12 +111,20 @@ class _Judge:
             for target in self._store.pictures.get(distances):
                 may_be_copy = distances[target.id] <= 1 - NEAR_VECTORS
                 if not (
-                    frozenset((reference.key, target.key)) in self._taken
+                    self._is_taken(reference.key, target.key)
                     or reference.key.digest == target.key.digest  # pages of one document
                     or self._show_one_variant(reference, target)
                     or (may_be_copy and self._are_copies(reference, target))
                 ):
                     yield reference, target
+
+    def _is_taken(self, one: PictureKey, other: PictureKey) -> bool:
+        pair = {one, other}
+        return pair in self._skipped or any(pair == set(each) for each in self._labelled(one))
+
+    def _read_labelled(self, key: PictureKey) -> list[tuple[PictureKey | None, PictureKey]]:
+        labels = map(Label.of, self._store.labels.naming(key.digest))
+        return [(label.reference, label.target) for label in labels]
 
     def _show_one_variant(self, one: Picture, other: Picture) -> bool:
         variants = "SELECT variant_id FROM links WHERE picture_id = ?"

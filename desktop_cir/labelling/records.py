@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from desktop_cir.catalog import files
+from desktop_cir.catalog.picture_names import is_file_name
 from desktop_cir.catalog.roles import first_of, squeezed
 from desktop_cir.catalog.tables import READERS
 from desktop_cir.errors import CirError
@@ -79,7 +80,7 @@ def _table(file: Path, lines: list[files.Line], misquoted: list[int]) -> Iterato
     filled = [(number, cells) for number, cells in lines if "".join(cells).strip()]
     start = _header_index(file, filled)
     header = filled[start][1]
-    columns = {role: header.index(name) for role, name in _roles(header).items()}
+    roles = _roles(header)
     # A spreadsheet pads the header to its widest row.
     width = max(index for index, name in enumerate(header, 1) if name.strip())
     for number in misquoted:
@@ -89,8 +90,8 @@ def _table(file: Path, lines: list[files.Line], misquoted: list[int]) -> Iterato
             problem = "The row has more cells than the header. Put quotation marks round its text."
             yield Record(number, {}, problem)
         elif cells != header:
-            present = ((role, cells[at]) for role, at in columns.items() if at < len(cells))
-            yield Record(number, {role: undefused(cell.strip()) for role, cell in present})
+            row = zip_longest(header, (undefused(cell.strip()) for cell in cells), fillvalue="")
+            yield _record(number, dict(reversed(list(row))), roles)
 
 
 def _header_index(file: Path, lines: list[files.Line]) -> int:
@@ -140,5 +141,18 @@ def _after_gap(text: str, at: int) -> int:
 def _object(line: int, value: object) -> Record:
     if not isinstance(value, dict):
         return Record(line, {}, "This is not a JSON object. Write one whole object a line.")
-    fields = {role: value[name] for role, name in _roles(value).items()}
-    return Record(line, {role: each for role, each in fields.items() if each is not None})
+    return _record(line, value, _roles(value))
+
+
+def _record(line: int, row: dict[str, Any], roles: dict[str, str]) -> Record:
+    """A text or a reference under a name that we do not know must not be dropped in silence."""
+    fields = {role: row[name] for role, name in roles.items() if row[name] is not None}
+    if "rounds" in roles or "target" not in roles:
+        return Record(line, fields)
+    if "text" not in roles:
+        return Record(line, {}, 'The key "text" is missing. Give it, if only as "".')
+    if "reference" not in roles:
+        for name, value in row.items():
+            if name not in roles.values() and isinstance(value, str) and is_file_name(value):
+                return Record(line, {}, f"If {name!r} holds the reference, name it reference.")
+    return Record(line, fields)
