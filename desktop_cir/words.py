@@ -16,9 +16,9 @@ from desktop_cir.keywords.thesaurus import NONE
 from desktop_cir.keywords.upkeep import Upkeep
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.database import storage_advice
-from desktop_cir.library.declined import Declined
 from desktop_cir.library.groupings import GroupingEdit
 from desktop_cir.library.pictures import Picture
+from desktop_cir.library.rejections import Rejections
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, ignore
 from desktop_cir.search import sources
@@ -64,7 +64,8 @@ class Words:
         with storage_advice(self._store.folder):
             if not (lexicon := self._lexicon()):
                 return []
-        words = [_word(lexicon, each) for each in np.flatnonzero(lexicon.clarities >= CLEAR)]
+        clear = np.flatnonzero(lexicon.clarities >= CLEAR).tolist()
+        words = [_word(lexicon, each) for each in clear]
         return sorted(words, key=lambda word: (not word.is_tag, -word.pictures, word.text))
 
     def get(self, word: str) -> Word:
@@ -104,18 +105,18 @@ class Words:
         with storage_advice(self._store.folder):
             keys = self._keys(pictures)
             with self._store.writing():
-                Declined(self._store.db).remove(tag, keys)
+                Rejections(self._store.db).remove(tag, keys)
                 return self._store.tags.add(tag, dict.fromkeys(keys, ""))
 
     def reject(self, tag: str, pictures: Pictures) -> int:
         """Never suggest the tag for these pictures again. Returns for how many that is new."""
         with storage_advice(self._store.folder):
-            return Declined(self._store.db).add(tag, self._keys(pictures))
+            return Rejections(self._store.db).add(tag, self._keys(pictures))
 
     def unreject(self, tag: str, pictures: Pictures) -> int:
         """Undo `reject`."""
         with storage_advice(self._store.folder):
-            return Declined(self._store.db).remove(tag, self._keys(pictures))
+            return Rejections(self._store.db).remove(tag, self._keys(pictures))
 
     def _lexicon(self) -> Lexicon | None:
         self._upkeep.keep_up()

@@ -98,11 +98,10 @@ class LexiconFile:
         draft = self._path.with_suffix(".draft")
         parts = {field.name: getattr(lexicon, field.name) for field in fields(lexicon)}
         # As lines, because an array of texts pads each to the longest.
-        lines = {
-            name: "".join(f"{each}\0\n" for each in parts[name]) for name in ("stems", "texts")
-        }
+        for name in ("stems", "texts"):
+            parts[name] = "".join(f"{each}\0\n" for each in parts[name])
         with draft.open("wb") as stream:
-            np.savez(stream, **parts | lines)
+            np.savez(stream, **parts)
         draft.replace(self._path)
 
     def remove(self) -> None:

@@ -31,7 +31,7 @@ class Ranks:
         # before one. Its gap to the others is in proportion to its gap to the whole.
         ahead = (steps[1:] - _sorted(self._up_to, rows)).max(axis=1)
         behind = (_sorted(self._below, rows) - steps[:-1]).max(axis=1)
-        return np.maximum(ahead, behind).astype(np.float64) / (self._count - len(rows))
+        return np.asarray(np.maximum(ahead, behind), np.float64) / (self._count - len(rows))
 
     def surprises(self, rows: Ids) -> Doubles:
         """For each feature, -log10 of the test's asymptotic p-value."""

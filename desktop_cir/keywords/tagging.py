@@ -7,8 +7,8 @@ import numpy as np
 
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.keywords.lexicon import Lexicon
-from desktop_cir.library.declined import Declined
 from desktop_cir.library.descriptions import Descriptions
+from desktop_cir.library.rejections import Rejections
 from desktop_cir.library.spaces import Space
 from desktop_cir.library.stems import stems_of
 from desktop_cir.library.store import Store
@@ -86,6 +86,6 @@ class Tagger:
         """Pictures, with the stem of each label that they have or that was rejected for them."""
         labels = self._descriptions.labels(picture_ids)
         pairs = [(picture_id, label) for picture_id, its in labels.items() for label in its]
-        pairs += Declined(self._store.db).of(picture_ids)
+        pairs += Rejections(self._store.db).of(picture_ids)
         stems = stems_of({label for _, label in pairs})
         return ((picture_id, stems[label]) for picture_id, label in pairs)
