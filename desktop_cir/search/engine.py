@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +22,17 @@ from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.constraints import filter_chips
 from desktop_cir.search.duplicates import NEAR_VECTORS, Duplicates
 from desktop_cir.search.embedder import Embedder
+from desktop_cir.search.intent_query import IntentQuery
 from desktop_cir.search.listing import results_of
 from desktop_cir.search.marks import Marks, marks_after
 from desktop_cir.search.mentions import Looks, Mentions
 from desktop_cir.search.query import Composer, Context, Query
 from desktop_cir.search.ranking import Ranking, uses_graph
-from desktop_cir.search.reply import Reply, Result
+from desktop_cir.search.reply import FilterChip, Reply, Result
 from desktop_cir.search.request import Candidates, Request, Source
+from desktop_cir.search.signals.measuring import Measures, Sources
+from desktop_cir.search.signals.pool import Table
+from desktop_cir.search.signals.ranker import Ranker, load_ranker
 from desktop_cir.search.sources import by_content, key_of
 from desktop_cir.search.trained import load_composer
 from desktop_cir.search.vector_sum import compose_sum
@@ -49,10 +54,24 @@ GOOD_FROM = 0.6
 MOST_SORTED = 2000
 
 
+class _Plan(NamedTuple):
+    """A request, read: how to rank, and among which rows."""
+
+    ranking: Ranking
+    marks: Marks
+    reference: Picture | None
+    filters: tuple[FilterChip, ...]
+    where: tuple[str, ...]  # the request's, and those that its words ask for
+    allowed: Mask
+
+
 class Engine:
-    def __init__(self, store: Store, space: Space, model: Model) -> None:
+    def __init__(
+        self, store: Store, space: Space, model: Model, embedder: Embedder | None = None
+    ) -> None:
         self._store, self.space = store, space
-        self._embedder = Embedder(store, space, model)
+        self._embedder = embedder or Embedder(store, space, model)
+        self._sources = Sources(store, space, self._embedder)
         self._duplicates = Duplicates(store)
         self._looks = Looks(store, space)
         self._version = store.version()
@@ -65,33 +84,16 @@ class Engine:
         prepare_concepts(self._embedder.model, listener)
         self._embedder.load()
         _ = self._context.norms, uses_graph(self._index, "auto") and self._index.graph
+        if self._ranker:
+            _ = self._sources.terms(), self._sources.histograms
 
-    def search(self, request: Request, candidates: Candidates = "auto") -> Reply:
-        if request.composer not in COMPOSERS:
-            choices = ", ".join(COMPOSERS)
-            raise CirError(f"There is no composer {request.composer!r}. Choose from {choices}.")
-        if not any(step.text.strip() or step.sources() or step.crop for step in request.rounds):
-            raise CirError("There is nothing to search for. Give a text, a picture or both.")
-        self._catch_up()
-        rounds, asked = resolve_codes(self._store, by_content(self._store, request.rounds))
-        marks = marks_after(rounds)
-        query = COMPOSERS[request.composer](rounds, self._context)
-        query = self._looks.added_to(query, self._context.sample)
-        bonus = self._mentions.bonus(query.phrases)
-        bonus[self._rows_of(asked)] += EXACT_LEAD
-        ranking = Ranking(self._index, query, bonus, marks.closeness, candidates)
-        left_out = self._rows_of(set(self._named(marks, request.group)).difference(asked))
-        reference = self._in_library(marks)
-
-        def best_under(conditions: Sequence[str]) -> list[int]:
-            allowed = self._allowed((*request.where, *conditions)) & ~left_out
-            return list(self._index.picture_ids[ranking.best(allowed, COMPARED_FOR_PRICE)[0]])
-
-        filters = filter_chips(
-            self._store, query.facts, [reference.id] if reference else [], best_under
-        )
-        where = (*request.where, *(chip.condition for chip in filters if chip.condition))
-        rows, results = self._results(query, ranking, replace(request, where=where), left_out)
+    def search(
+        self, request: Request, candidates: Candidates = "auto", *, ranker: Ranker | None = None
+    ) -> Reply:
+        """`ranker` stands in for the active one, so that it can be judged before it is used."""
+        ranking, marks, reference, filters, where, allowed = self._plan(request, candidates, ranker)
+        query, bonus = ranking.query, ranking.bonus
+        rows, results = self._results(ranking, replace(request, where=where), allowed)
         best = rows[:JUDGED_FOR_WEAKNESS]
         looks_weak = len(best) > 0 and query.is_weak(self._index.take(best))
         return Reply(
@@ -107,18 +109,56 @@ class Engine:
             else (),
         )
 
+    def table(self, request: Request, depth: int, candidates: Candidates = "auto") -> Table:
+        """A search's candidates and their signals, just as a ranker would be given them."""
+        plan = self._plan(replace(request, composer="intent"), candidates, None)
+        return plan.ranking.table(plan.allowed, depth)
+
+    def _plan(self, request: Request, candidates: Candidates, ranker: Ranker | None) -> _Plan:
+        if request.composer not in COMPOSERS:
+            choices = ", ".join(COMPOSERS)
+            raise CirError(f"There is no composer {request.composer!r}. Choose from {choices}.")
+        if not any(step.text.strip() or step.sources() or step.crop for step in request.rounds):
+            raise CirError("There is nothing to search for. Give a text, a picture or both.")
+        self._catch_up()
+        rounds, asked = resolve_codes(self._store, by_content(self._store, request.rounds))
+        marks, exact = marks_after(rounds), self._rows_of(asked)
+        query = self._looks.added_to(COMPOSERS[request.composer](rounds, self._context))
+        bonus = self._mentions.bonus(query.phrases)
+        bonus[exact] += EXACT_LEAD
+        measures = (
+            Measures(self._sources, self._index, query, marks, bonus)
+            if isinstance(query, IntentQuery)
+            else None
+        )
+        ranker = (ranker or self._ranker) if request.composer == "intent" else None
+        ranking = Ranking(
+            self._index, query, bonus, exact, marks.closeness, candidates, measures, ranker
+        )
+        left_out = self._rows_of(set(self._named(marks, request.group)).difference(asked))
+        reference = self._in_library(marks)
+
+        def best_under(conditions: Sequence[str]) -> list[int]:
+            allowed = self._allowed((*request.where, *conditions)) & ~left_out
+            return list(self._index.picture_ids[ranking.best(allowed, COMPARED_FOR_PRICE)[0]])
+
+        filters = filter_chips(
+            self._store, query.facts, [reference.id] if reference else [], best_under
+        )
+        where = (*request.where, *(chip.condition for chip in filters if chip.condition))
+        return _Plan(ranking, marks, reference, filters, where, self._allowed(where) & ~left_out)
+
     def _results(
-        self, query: Query, ranking: Ranking, request: Request, left_out: Mask
+        self, ranking: Ranking, request: Request, allowed: Mask
     ) -> tuple[Ids, list[Result]]:
         """More results than the request's `top`, if there are more, and the rows behind them."""
-        allowed = self._allowed(request.where) & ~left_out
 
         def listed(ranked: tuple[Ids, Floats]) -> list[Result]:
-            return results_of(self._store, self._index, self._duplicates, query, ranked, request)
+            return results_of(self._store, self._index, self._duplicates, ranking, ranked, request)
 
         if request.sort:
             rows, scores = ranking.best(allowed, MOST_SORTED)
-            good = self._are_good(query, scores)
+            good = self._are_good(ranking.query, scores)
             return rows, self._sorted(listed((rows[good], scores[good])), request)
         # Pages and stacks fold several rows into one result, so it may take a second try.
         depth = request.top + 1 + (request.top // 4 if request.group else 0)
@@ -192,6 +232,7 @@ class Engine:
         """The searchable pictures or the trained version have changed."""
         sample = self._index.take(self._index.spread(SAMPLE_ROWS))
         self._context = Context(self._embedder, sample, load_composer(self._trained, sample))
+        self._ranker = load_ranker(self._trained.folder) if self._trained else None
         self._near_reference = {}
         self._forget_facts()
 

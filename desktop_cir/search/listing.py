@@ -10,7 +10,7 @@ from desktop_cir.library.pictures import Picture
 from desktop_cir.library.store import Store
 from desktop_cir.library.vector_index import VectorIndex
 from desktop_cir.search.duplicates import Duplicates
-from desktop_cir.search.query import Query
+from desktop_cir.search.ranking import Ranking
 from desktop_cir.search.reply import Result
 from desktop_cir.search.request import Request
 
@@ -19,7 +19,7 @@ def results_of(
     store: Store,
     index: VectorIndex,
     duplicates: Duplicates,
-    query: Query,
+    ranking: Ranking,
     ranked: tuple[Ids, Floats],
     request: Request,
 ) -> list[Result]:
@@ -32,10 +32,12 @@ def results_of(
     kept = np.isin(ids, [picture.id for picture in pictures])
     vectors = index.take(rows[kept])
     products = store.products.of([picture.id for picture in pictures], request.where)
-    meets = query.meets(vectors).tolist()
+    meets, shares = ranking.query.meets(vectors).tolist(), ranking.shares(rows[kept], vectors)
     results = [
-        Result(picture, score, tuple(met), product=products.get(picture.id))
-        for picture, score, met in zip(pictures, scores[kept].tolist(), meets, strict=True)
+        Result(picture, score, tuple(met), product=products.get(picture.id), shares=why)
+        for picture, score, met, why in zip(
+            pictures, scores[kept].tolist(), meets, shares, strict=True
+        )
     ]
     return _paired(_stacked(results, vectors, duplicates)) if request.group else results
 

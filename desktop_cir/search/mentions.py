@@ -54,7 +54,8 @@ class LookingLike:
     def pull(self, norms: Norms) -> Floats:
         # Among the best pictures a wanted look has begun to level off, and an unwanted one is flat.
         slope = 0.7 if self.weight > 0 else 0.1
-        return slope * self.weight * self.lexicon.directions[self.words].sum(0, np.float32)
+        direction = self.lexicon.directions[self.words].sum(0, np.float32)
+        return np.asarray(slope * self.weight * direction)
 
     def _log_chance(self, pictures: Pictures, even_at: float) -> Floats:
         odds = self.lexicon.log_odds(pictures.vectors, self.words)
@@ -67,7 +68,7 @@ class Looks:
     def __init__(self, store: Store, space: Space) -> None:
         self._texts, self._space, self._file = store.texts, space, LexiconFile(store)
 
-    def added_to(self, query: Query, sample: Floats) -> Query:
+    def added_to(self, query: Query) -> Query:
         """With a `LookingLike` among its findings for each phrase that has learned words."""
         found = list(self._evidence(query.phrases))
         if not found or not isinstance(query, IntentQuery):

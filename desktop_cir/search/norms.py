@@ -27,9 +27,13 @@ class Norms:
         self._true_mean = sample.sum(axis=0) / max(1, len(sample))
         self._centred = sample - self._true_mean
         self._few = sample[:: 1 + len(sample) // 512]
-        self._usual: dict[str, Floats] = {}
         self._explained: dict[tuple[str, ...], tuple[Floats, Floats]] = {}
         self.mean: Floats = self._true_mean * (len(sample) / (len(sample) + 1))
+
+    @cached_property
+    def usual(self) -> "Pictures":
+        """A few from across the library."""
+        return Pictures(self._few, self)
 
     def standardised(self, direction: Floats) -> Floats:
         """The direction, scaled so that the library has a spread of one along it."""
@@ -49,9 +53,7 @@ class Norms:
     def direction_of(self, facet: str, shares: Floats) -> Floats:
         """Which way the pictures lie that have the terms with a large share."""
         prototypes = self.concepts.prototypes[facet]
-        if facet not in self._usual:
-            self._usual[facet] = self.chances(facet, self._few).sum(axis=0) / max(1, len(self._few))
-        usual = self._usual[facet]
+        usual = self.usual.chances(facet).sum(axis=0) / max(1, len(self._few))
         inside = shares * (usual + 1 / len(shares))
         outside = (1 - shares) * (usual + 1e-6)
         return self.standardised(

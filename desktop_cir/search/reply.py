@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.products import Product
@@ -25,6 +25,13 @@ class FilterChip:
     problem: str = ""  # or why none could be
 
 
+class Share(NamedTuple):
+    """How much of a result's lead over the library's usual picture comes from one signal."""
+
+    name: str  # in the user's words
+    share: float
+
+
 @dataclass(frozen=True)
 class Result:
     picture: Picture
@@ -32,6 +39,7 @@ class Result:
     meets: tuple[float, ...] = ()  # for each chip, from 0 (goes against it) to 1 (satisfies it)
     stack: tuple[Picture, ...] = ()  # near-duplicates or other views, when the request groups them
     product: Product | None = None  # through the variant that this picture shows
+    shares: tuple[Share, ...] = ()  # why it matched: largest first, and summing to one
 
     @property
     def path(self) -> Path:

@@ -10,6 +10,7 @@ from desktop_cir.search.composition import compose_intent
 from desktop_cir.search.embedder import Embedder
 from desktop_cir.search.query import Context
 from desktop_cir.search.request import Round
+from desktop_cir.search.signals.ranker import load_ranker
 from desktop_cir.search.trained import load_composer
 
 
@@ -17,10 +18,11 @@ def try_version(store: Store, version: Version, model: Model) -> None:
     embedder = Embedder(store, None, model)
     vectors = embedder.texts(["a boot", "a chair"])
     try:
+        load_ranker(version.folder)  # Loading checks every weight.
         composer = load_composer(version, vectors)
         query = compose_intent((Round(text="red"),), Context(embedder, vectors, composer))
         adapted = composer.adapt(vectors) if composer else vectors
-        works = np.isfinite(query.scores(vectors)).all() and np.isfinite(adapted).all()
+        works = all(np.isfinite(each).all() for each in (query.scores(vectors), adapted))
     except Exception:  # ONNX Runtime's errors have no common class.
         works = False
     if not works:

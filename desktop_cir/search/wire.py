@@ -76,6 +76,7 @@ def write_reply(reply: Reply) -> dict[str, Any]:
                 **write_picture(result.picture),
                 "score": round(result.score, 5),
                 "meets": [round(share, 2) for share in result.meets],
+                "shares": {name: round(share, 2) for name, share in result.shares},
                 "product": result.product and vars(result.product),
                 "stack": [write_picture(picture) for picture in result.stack],
             }
