@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QSlider
 
 from desktop_cir.ui import dialogs
 from desktop_cir.ui.shortcuts import show_shortcuts
+from desktop_cir.ui.training.actions import training_menu
 from desktop_cir.ui.widgets.actions import SEPARATOR, action, fill_menu, switch
 from desktop_cir.ui.widgets.text import short_path
 from desktop_cir.ui.workspace import Workspace
@@ -26,6 +27,7 @@ def menus(window: "Window", space: Workspace) -> list[QMenu]:
         "Search": _search(space),
         "Picture": space.picture_actions.menu,
         "Organise": _organise(space),
+        "Training": training_menu(space, space.library),
         "View": _view(window, space),
     }
     made = [fill_menu(QMenu(title, space), each) for title, each in entries.items()]
@@ -88,7 +90,7 @@ def _search(space: Workspace) -> list[QAction | None]:
         action(space, "Paste a picture", space.paste, "Ctrl+V"),
         part,
         actions.view.filters,
-        action(space, "Sort…", space.centre.header.tools.choose_sort, "Ctrl+Shift+S"),
+        action(space, "Sort…", space.choose_sort, "Ctrl+Shift+S"),
         SEPARATOR,
         actions.undo,
         actions.redo,
@@ -100,13 +102,16 @@ def _search(space: Workspace) -> list[QAction | None]:
 
 
 def _organise(space: Workspace) -> list[QAction | QMenu | None]:
-    new = space.sidebar.new_group
+    new, go = space.sidebar.new_group, space.library.place.go
     return [
         *space.picture_actions.curation.menu,
         SEPARATOR,
         action(space, "New collection…", partial(new, "collection"), "Ctrl+Shift+N"),
         action(space, "New tag…", partial(new, "tag")),
         space.search_actions.view.more,
+        SEPARATOR,
+        action(space, "Suggested tags", partial(go, "suggested tags"), "Ctrl+6"),
+        action(space, "Thesaurus", partial(go, "thesaurus"), "Ctrl+7"),
     ]
 
 
@@ -119,6 +124,8 @@ def _view(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
         )
     zoom, step = space.status.card_size.triggerAction, QSlider.SliderAction
     return [
+        action(space, "Pictures", space.show_pictures, "Ctrl+1"),
+        SEPARATOR,
         space.show_sidebar,
         space.show_inspector,
         space.show_names,

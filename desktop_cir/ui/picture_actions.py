@@ -39,6 +39,7 @@ class PictureActions(QObject):
         self.reveal = on_pictures(desktop.REVEAL, self._reveal, "Ctrl+R")
         self.like = on_keys("Like", search.toggle_like, "L")
         self.dislike = on_keys("Dislike", search.toggle_dislike, "D")
+        self.found = action(self, "This is it", self._toggle_found, "F")
         self.as_reference = on_keys("Use as reference", search.show_pictures, "R")
         self.as_example = on_keys(
             "Add as an example", lambda keys: search.show_pictures(keys, "example"), "E"
@@ -53,7 +54,7 @@ class PictureActions(QObject):
         self.curation = CurationActions(library, owner)
         self.menu = [
             *(self.preview, self.open, self.reveal, SEPARATOR),
-            *(self.like, self.dislike, SEPARATOR),
+            *(self.like, self.dislike, self.found, SEPARATOR),
             *(self.as_reference, self.as_example, self.afresh, SEPARATOR),
             *(self.stack, self.copy, self.copy_pixels, self.export),
         ]
@@ -76,10 +77,17 @@ class PictureActions(QObject):
         for each in filter(None, self.menu):
             if each is self.stack:
                 each.setEnabled(lead is not None and int(sheet.ids[lead]) in sheet.stacks)
+            elif each is self.found:  # A search is after one picture.
+                is_result = has_picture and self._library.listing.is_search
+                each.setEnabled(is_result and sheet.selection_size == 1)
             else:
                 each.setEnabled(
                     lead is not None if each in (self.preview, self.export) else has_picture
                 )
+
+    def _toggle_found(self) -> None:
+        toggle = self._library.labelling.toggle_found
+        self._library.sheet.with_selection(lambda pictures: toggle(pictures[0].key))
 
     def _open(self, pictures: list[Picture]) -> None:
         if len(pictures) > MAX_OPENED:

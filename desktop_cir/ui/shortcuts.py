@@ -20,7 +20,12 @@ OTHER_KEYS = {
     "On a chip": {"Flip": "Space", "Edit": "Return", "Remove": "Del"},
 }
 IN_SUBMENUS = {"Rate, from 0 up to": "5", "Move, by any arrow": "Alt+Right"}
-COLUMNS = (("Search", "On a chip"), ("Picture", "Moving about"), ("Organise", "View"), ("File",))
+COLUMNS = (
+    ("Search", "On a chip"),
+    ("Picture", "Moving about"),
+    ("Organise", "View"),
+    ("File", "Training"),
+)
 
 
 def show_shortcuts(parent: QWidget, menus: Iterable[QMenu]) -> None:

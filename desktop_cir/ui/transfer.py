@@ -94,8 +94,12 @@ def folders_in(data: QMimeData) -> list[Path]:
 
 
 def table_in(data: QMimeData) -> Path | None:
+    return file_in(data, TABLE_SUFFIXES)
+
+
+def file_in(data: QMimeData, suffixes: Sequence[str]) -> Path | None:
     paths = _paths(_links(data))
-    return paths[0] if len(paths) == 1 and paths[0].suffix.lower() in TABLE_SUFFIXES else None
+    return paths[0] if len(paths) == 1 and paths[0].suffix.lower() in suffixes else None
 
 
 def unpack(data: QMimeData, library: Path) -> Arrival:

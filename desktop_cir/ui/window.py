@@ -1,5 +1,6 @@
 """The main window, which shows one library at a time."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,13 +12,18 @@ from desktop_cir.api import default_library, is_library, library_folder
 from desktop_cir.errors import CirError
 from desktop_cir.ui import dialogs
 from desktop_cir.ui.menus import menus
+from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.state.preferences import Preferences
 from desktop_cir.ui.widgets import theme
-from desktop_cir.ui.widgets.text import readable
+from desktop_cir.ui.widgets.text import Label, readable
 from desktop_cir.ui.workspace import Workspace
 
+RUN_ENDS = (
+    "A run only goes on while its library is open. You can resume it later from the Train page."
+)
 FIRST_SIZE = QSize(1360, 860)
+ROOM_FOR_FRAME = QSize(24, 56)  # The title bar and borders come on top of a window's size.
 
 
 class Window(QMainWindow):
@@ -28,7 +34,7 @@ class Window(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.setWindowIcon(theme.app_icon())
         if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
-            self.resize(self.screen().availableSize().boundedTo(FIRST_SIZE))
+            self.resize((self.screen().availableSize() - ROOM_FOR_FRAME).boundedTo(FIRST_SIZE))
         self.workspace = self._open(library)
 
     @property
@@ -44,6 +50,8 @@ class Window(QMainWindow):
         self._restyle()
 
     def switch_to(self, folder: Path) -> None:
+        if self._asks_about_training("Stop and switch", partial(self.switch_to, folder)):
+            return
         self._leave()
         self.workspace = self._open(folder)
 
@@ -65,9 +73,26 @@ class Window(QMainWindow):
         if folder := dialogs.choose_new_library(self):
             self.switch_to(folder)
 
-    def closeEvent(self, _: QCloseEvent) -> None:
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._asks_about_training("Stop and quit", self.close):
+            event.ignore()
+            return
         self.preferences.set("geometry", self.saveGeometry())
         self._leave()
+
+    def _asks_about_training(self, verb: str, leave: Callable[[], object]) -> bool:
+        """Whether there is a run, in which case leaving waits for the user's answer."""
+        training = self.library.training
+
+        def stop_and_leave() -> None:
+            training.close()
+            leave()
+
+        if training.is_running and not QApplication.activeModalWidget():
+            about = Label(RUN_ENDS, "muted", wrap=True)
+            dialogs.Dialog(self, "Stop training?", about, confirm=Offer(verb, stop_and_leave))
+            return True
+        return False
 
     def _open(self, folder: Path) -> Workspace:
         folder, preferences = library_folder(folder), self.preferences

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 from desktop_cir.errors import CirError
 from desktop_cir.ui import dialogs, transfer
 from desktop_cir.ui.errands import Errands
+from desktop_cir.ui.pages import Pages
 from desktop_cir.ui.panes import drop_zones
 from desktop_cir.ui.panes.centre import Centre
 from desktop_cir.ui.panes.grid_arranging import GridArranging
@@ -62,7 +63,8 @@ class Workspace(QWidget):
         self.field, self.grid = self.centre.header.field, self.centre.grid
         self.inspector = Inspector(library, self.picture_actions)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane in (self._sidebar_pane, self.centre, self.inspector):
+        self.pages = Pages(library, self.centre)
+        for pane in (self._sidebar_pane, self.pages, self.inspector):
             self._splitter.addWidget(pane)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes(PANE_WIDTHS)
@@ -100,16 +102,26 @@ class Workspace(QWidget):
         library.undo.changed.connect(self._enable_actions)
         library.listing.changed.connect(self._enable_actions)
         library.holdings.changed.connect(self._follow_library)
+        library.place.changed.connect(self._follow_place)
 
     def remember_layout(self) -> None:
         self._preferences.set("card_size", self.status.card_size.value())
         self._preferences.set("panes", self._splitter.saveState())
 
-    def focus_field(self) -> None:
+    def show_pictures(self) -> None:
         self.lightbox.dismiss()
+        self.library.place.go_to_pictures()
+
+    def focus_field(self) -> None:
+        self.show_pictures()
         self.field.setFocus()
 
+    def choose_sort(self) -> None:
+        self.show_pictures()
+        self.centre.header.tools.choose_sort()
+
     def show_reference(self) -> None:
+        self.show_pictures()
         self.library.sheet.select_all(False)
         if not self.show_inspector.isChecked():
             self.show_inspector.trigger()
@@ -121,6 +133,8 @@ class Workspace(QWidget):
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data, search = event.mimeData(), self.library.search
         if not transfer.offers_pictures(data):
+            return
+        if self.library.place.now != "pictures":  # Its files may be on their way to that page.
             return
         self.lightbox.dismiss()
         if transfer.folders_in(data):
@@ -180,7 +194,7 @@ class Workspace(QWidget):
             self.focus_field()
 
     def _show_filters(self) -> None:
-        self.lightbox.dismiss()
+        self.show_pictures()
         self.errands.show_filters(self.centre.header.tools.filters)
 
     def _choose_pictures(self) -> None:
@@ -217,11 +231,20 @@ class Workspace(QWidget):
         if self._has_pictures and not had_pictures:
             self.field.setFocus()
 
+    def _follow_place(self) -> None:
+        self._show_panes()
+        self._enable_actions()
+        if self.library.place.now != "pictures":
+            self.library.sheet.select_all(False)  # Or the menus would act on unseen pictures.
+        elif not self.sidebar.hasFocus():
+            self.field.setFocus()
+
     def _show_panes(self) -> None:
         """A first run shows only the welcome."""
         has_folders = bool(self.library.holdings.now.status.folders)
         self._sidebar_pane.setVisible(self.show_sidebar.isChecked() and has_folders)
-        self.inspector.setVisible(self.show_inspector.isChecked() and self._has_pictures)
+        has_grid = self._has_pictures and self.library.place.now == "pictures"
+        self.inspector.setVisible(self.show_inspector.isChecked() and has_grid)
         self.status.setVisible(has_folders)
         self.grid.set_captions(self.show_names.isChecked())
 
@@ -235,4 +258,4 @@ class Workspace(QWidget):
             each.setText(f"{verb} {steps[-1].name}" if steps else verb)
         actions.view.filters.setEnabled(library.holdings.now.status.pictures > 0)
         actions.view.more.setEnabled(library.search.view.collection is not None)
-        actions.view.export.setEnabled(len(library.sheet) > 0)
+        actions.view.export.setEnabled(len(library.sheet) > 0 and library.place.now == "pictures")

@@ -33,6 +33,7 @@ def open_window(qtbot, preferences, monkeypatch):
     yield open_one
     QApplication.clipboard().clear()
     for user in users:
+        user.library.training.close()  # Or a test that failed mid-run would leave it asking.
         user.window.close()
         user.window.deleteLater()
     assert set(psutil.Process().children()) <= children

@@ -20,17 +20,23 @@ from desktop_cir.ui.widgets.painting import (
 )
 from desktop_cir.ui.widgets.text import counted
 
-Control = Literal["like", "dislike", "reference", "stack"]
+Control = Literal["like", "dislike", "reference", "found", "stack"]
 
 RADIUS = 8
 BUTTON = 28
 BADGE = 20
 PADDING = 6
-ICONS: dict[Control, str] = {"like": "thumbs-up", "dislike": "thumbs-down", "reference": "target"}
+ICONS: dict[Control, str] = {
+    "like": "thumbs-up",
+    "dislike": "thumbs-down",
+    "reference": "target",
+    "found": "check-circle",
+}
 HINTS: dict[Control, str] = {
     "like": "More like this  (L)",
     "dislike": "Less like this  (D)",
     "reference": "Use as reference  (R)",
+    "found": "This is it: save as a label for training  (F)",
     "stack": "Open or close this stack  (S)",
 }
 
@@ -45,6 +51,8 @@ class Card:
     product: Product | None = None
     stars: int = 0
     note: str = ""
+    is_result: bool = False
+    is_found: bool = False  # The user has said that the search was after it.
 
     def describe(self) -> list[str]:
         product = self.product
@@ -64,6 +72,7 @@ class Card:
             counted(len(picture.copies), "other copy", "other copies") if picture.copies else "",
             "Offline" if picture.offline else "",
             f"{self.mark}d".capitalize() if self.mark else "",
+            "This is it" if self.is_found else "",
             counted(self.stars, "star") if self.stars else "",
         )
 
@@ -112,13 +121,19 @@ class Card:
 
     def _paint_buttons(self, painter: QPainter, hovered: QPoint | None) -> None:
         buttons = self.buttons()
+        lit: dict[Control, str] = {}
+        if self.mark:
+            lit[self.mark] = "accent" if self.mark == "like" or hovered else "scrim"
+        if self.is_found:
+            lit["found"] = "good"
         if hovered and self.picture:
-            fill(painter, inset(buttons["like"].united(buttons["reference"]), -2), "scrim", 9)
+            first, *_, last = buttons.values()
+            fill(painter, inset(first.united(last), -2), "scrim", 9)
         else:
-            buttons = {self.mark: buttons["like"]} if self.mark else {}
+            buttons = dict(zip(lit, buttons.values(), strict=False))
         for name, box in buttons.items():
-            if name == self.mark:
-                fill(painter, box, "accent" if name == "like" or hovered else "scrim", 7)
+            if name in lit:
+                fill(painter, box, lit[name], 7)
                 draw_icon(painter, box, f"{ICONS[name]}-fill", "on_accent")
             elif hovered:
                 if box.contains(hovered):
@@ -126,10 +141,11 @@ class Card:
                 draw_icon(painter, QRectF(box), ICONS[name], "on_accent")
 
     def buttons(self) -> dict[Control, QRect]:
-        side = min(BUTTON, (self.box.width() - 8) // len(ICONS))
-        left = self.box.left() + min(PADDING + 2, (self.box.width() - side * len(ICONS)) // 2)
+        names = [name for name in ICONS if name != "found" or self.is_result]
+        side = min(BUTTON, (self.box.width() - 8) // len(names))
+        left = self.box.left() + min(PADDING + 2, (self.box.width() - side * len(names)) // 2)
         top = self.box.bottom() - side - PADDING - 1
-        return {name: QRect(left + at * side, top, side, side) for at, name in enumerate(ICONS)}
+        return {name: QRect(left + at * side, top, side, side) for at, name in enumerate(names)}
 
     def _badges(self) -> list[tuple[QRect, str, str]]:
         possible: list[tuple[object, str, str]] = [

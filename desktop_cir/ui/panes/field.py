@@ -79,7 +79,7 @@ class Field(QLineEdit):
             self.setText("")  # Unlike clear(), this also empties the field's own undo stack.
 
     def _follow(self) -> None:
-        if self._search.marks.references:
+        if self._search.marks.references or self._listing.typed_reference:
             self.setPlaceholderText("Say what should change: “in red”, “no logo”, “darker”…")
         elif self._search.has_query:
             self.setPlaceholderText("Say what should change, or drop in a picture")

@@ -50,6 +50,7 @@ class Grid(QAbstractScrollArea):
         self._sheet.changed.connect(self._announce)
         for signal in (self._sheet.changed, library.images.arrived, library.search.changed):
             signal.connect(self.viewport().update)
+        library.labelling.changed.connect(self.viewport().update)
 
     @property
     def offset(self) -> int:
@@ -78,6 +79,8 @@ class Grid(QAbstractScrollArea):
             product=sheet.product(index),
             stars=sheet.stars(index),
             note=entry.note if entry else "",
+            is_result=sheet.result(index) is not None,
+            is_found=self._library.labelling.is_found(key),
         )
 
     def show_insertion(self, line: QRect | None) -> None:

@@ -112,6 +112,8 @@ class GridPointer(QObject):
                 search.toggle_dislike([picture.key])
             case "reference":
                 search.show_pictures([picture.key])
+            case "found":
+                self._library.labelling.toggle_found(picture.key)
             case "stack":
                 self._library.listing.toggle_stack(picture.id)
 

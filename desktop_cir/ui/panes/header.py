@@ -13,6 +13,7 @@ from desktop_cir.ui.panes.chips import HEIGHT as CHIP_HEIGHT
 from desktop_cir.ui.panes.chips import Chips
 from desktop_cir.ui.panes.field import HEIGHT as FIELD_HEIGHT
 from desktop_cir.ui.panes.field import Field
+from desktop_cir.ui.panes.look_alikes import LookAlikes
 from desktop_cir.ui.panes.thumb import Thumb, as_key
 from desktop_cir.ui.panes.trail import Trail
 from desktop_cir.ui.panes.view_tools import ViewActions, ViewTools
@@ -44,6 +45,7 @@ class Header(QWidget):
         super().__init__()
         self._library, self._search = library, library.search
         self._references: tuple[Shown, ...] = ()
+        self._is_typed = False
         self._pictures = Strip(REFERENCE_SIDE, gap=4)
         self.field = Field(library, actions.choose_picture)
         self.chips, self.trail = Chips(library), Trail(library.search)
@@ -80,7 +82,9 @@ class Header(QWidget):
         bottom = row(self.trail, links, self._closeness_row, gap=20)
         bottom.setStretch(0, 1)
         self._trail_row = panel(bottom)
-        self.setLayout(column(top, self._trail_row, gap=10, margins=(20, 14, 20, 6)))
+        self.look_alikes = LookAlikes(library)
+        rows = column(top, self._trail_row, self.look_alikes, gap=10, margins=(20, 14, 20, 6))
+        self.setLayout(rows)
         for signal in (self._search.changed, library.listing.changed):
             signal.connect(self._follow)
         self._follow()
@@ -114,7 +118,8 @@ class Header(QWidget):
     def _follow(self) -> None:
         search, scope = self._search, self._search.view.scope
         has_rounds = bool(search.history.trail)
-        self._show_references(search.marks.references)
+        typed = self._library.listing.typed_reference
+        self._show_references((Shown(typed),) if typed else search.marks.references, bool(typed))
         self._fit_tools()
         self._trail_row.setVisible(has_rounds)
         self._title_row.setVisible(not has_rounds)
@@ -123,9 +128,7 @@ class Header(QWidget):
         self._scope.setVisible(has_rounds and scope is not None)
         self._scope.relabel(f"In {scope.title[:24]}" if scope else "", "x-circle")
         self.update_results.setVisible(self._library.listing.is_outdated)
-        self._close.setText(
-            "Close to this picture" if search.marks.references else "Closest matches"
-        )
+        self._close.setText("Close to this picture" if self._references else "Closest matches")
         self._closeness_row.setVisible(search.has_query)
         if not self.closeness.isSliderDown():
             self.closeness.setValue(round(search.marks.closeness * CLOSENESS_STEPS))
@@ -138,11 +141,14 @@ class Header(QWidget):
         cards = len(sheet) - opened
         return counted(cards, "item") if sheet.stacks else f"{cards:,}"
 
-    def _show_references(self, references: tuple[Shown, ...]) -> None:
+    def _show_references(self, references: tuple[Shown, ...], is_typed: bool) -> None:
         self._pictures.setVisible(bool(references))
-        if references == self._references:
+        if (references, is_typed) == (self._references, self._is_typed):
             return
-        if {each.source for each in references} - {each.source for each in self._references}:
+        self._is_typed = is_typed
+        if not is_typed and {each.source for each in references} - {
+            each.source for each in self._references
+        }:
             self.picture_added.emit()
         self._references = references
         thumbs = [self._thumb(shown, is_example=at > 0) for at, shown in enumerate(references)]
@@ -154,12 +160,16 @@ class Header(QWidget):
         self._pictures.setFixedWidth(REFERENCE_SIDE + shown * (EXAMPLE_SIDE + 4))
 
     def _thumb(self, shown: Shown, is_example: bool) -> Thumb:
+        def adopt() -> None:  # A part can only be cut from a picture that a round shows.
+            self._search.show_pictures([shown.source])
+            self.reference_wanted.emit()
+
         return Thumb(
             self._library.images,
             as_key(shown.source),
             EXAMPLE_SIDE if is_example else REFERENCE_SIDE,
             "Another example" if is_example else "The reference. Click to search for a part of it",
-            clicked=self.reference_wanted.emit,
-            remove=partial(self._search.remove_picture, shown.source),
+            clicked=adopt if self._is_typed else self.reference_wanted.emit,
+            remove=None if self._is_typed else partial(self._search.remove_picture, shown.source),
             crop=shown.crop,
         )

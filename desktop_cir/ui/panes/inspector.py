@@ -72,10 +72,11 @@ class Inspector(QStackedWidget):
         self.setObjectName("inspector")
         self.setAccessibleName("Preview")
         self.setMinimumWidth(240)
-        for source in (library.sheet, library.search, library.listing):
+        for source in (library.sheet, library.search, library.listing, library.labelling):
             source.changed.connect(self._follow)
+        library.tag_suggestions.changed.connect(self._follow)
         library.images.arrived.connect(self._follow)
-        library.labels.arrived.connect(self._follow)
+        library.extras.arrived.connect(self._follow)
 
     def showEvent(self, _: object) -> None:
         self._follow()

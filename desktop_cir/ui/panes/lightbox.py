@@ -40,11 +40,12 @@ class Lightbox(QWidget):
             run = self.toggle if step is None else lambda: self._step(step)
             return Button(text, run, icon=icon, look="on picture", icon_only=True, height=34)
 
-        self._like, self._dislike, *others = (
+        self._like, self._dislike, self._found, *others = (
             Button.for_action(action, icon, "on picture", 34)
             for action, icon in (
                 (actions.like, "thumbs-up"),
                 (actions.dislike, "thumbs-down"),
+                (actions.found, "check-circle"),
                 (actions.as_reference, "target"),
                 (actions.curation.tag, "tag"),
                 (actions.curation.collect, "bookmark-simple"),
@@ -60,6 +61,7 @@ class Lightbox(QWidget):
             12,
             self._like,
             self._dislike,
+            self._found,
             *others,
             12,
             own("Close", "x", None),
@@ -80,6 +82,7 @@ class Lightbox(QWidget):
         over.installEventFilter(self)
         self._sheet.changed.connect(self._follow)
         library.search.changed.connect(self._follow)
+        library.labelling.changed.connect(self._follow)
         library.images.arrived.connect(self.update)
 
     @property
@@ -207,6 +210,8 @@ class Lightbox(QWidget):
             marks = self._library.search.marks
             self._like.set_lit(picture.key in marks.liked)
             self._dislike.set_lit(picture.key in marks.disliked)
+            self._found.set_lit(self._library.labelling.is_found(picture.key))
+        self._found.setVisible(self._library.listing.is_search)
         self.update()
 
 

@@ -33,6 +33,13 @@ def draw_mounted(painter: QPainter, card: QRect, image: QImage, facts: Facts, ra
     draw_whole_image(painter, whole, image, radius, card)
 
 
+def draw_whole(painter: QPainter, card: QRect, image: QImage, radius: int) -> None:
+    """Never cropped, for when every detail may be the point."""
+    if ground := _ground(image, False):
+        fill(painter, card, QColor(*ground), radius)
+    draw_whole_image(painter, fitted(image.size(), card), image, radius, card)
+
+
 @cached(LRUCache(2000), key=lambda image, _: image.cacheKey())
 def _ground(image: QImage, is_transparent: bool) -> Rgb | None:
     """The picture's own background, if it has a plain one that can go on to the card's edge."""

@@ -1,4 +1,4 @@
-"""The folders, collections and tags, and the saved and recent searches."""
+"""The folders, collections and tags, the trainer's pages, and the saved and recent searches."""
 
 from functools import partial
 from pathlib import Path
@@ -35,7 +35,7 @@ class Sidebar(QTreeWidget):
         super().__init__()
         self._library = library
         self.entries: list[Entry] = []
-        self.setAccessibleName("Folders, collections, tags and searches")
+        self.setAccessibleName("Folders, collections, tags, training and searches")
         self.setHeaderHidden(True)
         self.setIndentation(0)
         self.setMouseTracking(True)
@@ -46,9 +46,12 @@ class Sidebar(QTreeWidget):
         self.setItemDelegate(self._painter)
         self.setAcceptDrops(True)
         library.images.arrived.connect(self.viewport().update)
-        for source in (library.holdings, library.folder_tree, library.search, library.saved):
+        for source in (
+            *(library.holdings, library.folder_tree, library.search, library.saved),
+            *(library.curator, library.place, library.labelling, library.training),
+            *(library.versions, library.thesaurus),
+        ):
             source.changed.connect(self._follow)
-        library.curator.changed.connect(self._follow)
         self._follow()
 
     def new_group(self, kind: Kind, chosen: Chosen = ()) -> None:
@@ -155,15 +158,24 @@ class Sidebar(QTreeWidget):
         self._painter.drop_target = entry
         self.viewport().update()
 
+    @property
+    def _is_elsewhere(self) -> bool:
+        return self._library.place.now != "pictures"
+
     def _activate(self, entry: Entry) -> None:
         search = self._library.search
-        if entry.saved:
+        if entry.page:
+            self._library.place.go(entry.page)
+        elif entry.saved and entry.saved is self._library.saved.current and self._is_elsewhere:
+            self._library.place.go_to_pictures()
+        elif entry.saved:
             self._library.saved.resume(entry.saved)
         elif entry.group:
             search.browse(entry.group.scope)
         elif entry.is_active:  # Already the scope, so the wish is to see the folder itself.
             search.restart()
         elif entry.icon:
+            self._library.place.go_to_pictures()
             search.set_scope(Scope.of_folder(entry.folder) if entry.folder else None)
 
     def _show_menu(self, entry: Entry, at: QPoint) -> None:

@@ -1,6 +1,7 @@
 """What the sidebar lists, from top to bottom."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from desktop_cir.library.groupings import Kind
 from desktop_cir.search.marks import marks_after
@@ -17,13 +18,31 @@ HINTS: dict[Kind, str] = {"collection": "Drop pictures here", "tag": "Press T on
 
 
 def entries_of(library: OpenLibrary) -> list[Entry]:
-    return [*_folder_entries(library), *_group_entries(library), *_search_entries(library)]
+    sections = (_folder_entries, _group_entries, _training_entries, _search_entries)
+    entries = [entry for section in sections for entry in section(library)]
+    if (page := library.place.now) == "pictures":
+        return entries
+    return [replace(entry, is_active=entry.page == page) for entry in entries]
+
+
+def _training_entries(library: OpenLibrary) -> Iterator[Entry]:
+    if not library.holdings.now.status.pictures:
+        return
+    labels, active = library.labelling.count, library.versions.active
+    yield Entry("Training")
+    yield Entry("Describe pairs", "arrows-left-right", page="pairs")
+    yield Entry("Labels", "check-circle", f"{labels:,}" if labels else "", page="labels")
+    running = "Running" if library.training.is_running else ""
+    yield Entry("Train", "chart-line-up", running, page="train")
+    yield Entry("Versions", "stack", f"v{active}" if active else "", page="versions")
 
 
 def _group_entries(library: OpenLibrary) -> Iterator[Entry]:
     for kind in KINDS:
         yield Entry(f"{kind.capitalize()}s", button="plus-bold", tip=f"New {kind}", adds=kind)
-        if not library.curator.all[kind]:
+        if kind == "tag" and library.has_words:
+            yield Entry("Suggested tags", "sparkle", page="suggested tags")
+        elif not library.curator.all[kind]:
             yield Entry(HINTS[kind], is_hint=True, adds=kind)
         for each in library.curator.all[kind]:
             group = Group(kind, each.name)
@@ -42,6 +61,8 @@ def _folder_entries(library: OpenLibrary) -> Iterator[Entry]:
     overview, scope = library.holdings.now, library.search.view.scope
     count = f"{overview.status.pictures:,}" if overview.status.pictures else ""
     yield Entry("All pictures", "squares-four", count, is_active=scope is None)
+    if library.has_words:
+        yield Entry("Thesaurus", "book-open", page="thesaurus")
     yield Entry("Folders", button="plus-bold", tip="Add a folder", adds="folder")
     if not overview.status.folders:
         yield Entry("Drop a folder here", is_hint=True)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from desktop_cir.library.content import PictureKey
 from desktop_cir.ui.state.curator import Group
 from desktop_cir.ui.state.images import Images
+from desktop_cir.ui.state.place import PageName
 from desktop_cir.ui.state.saved import Saved
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.painting import (
@@ -52,11 +53,12 @@ class Entry:
     folder: Path | None = None
     saved: Saved | None = None
     group: Group | None = None
+    page: PageName | None = None
     adds: Literal["folder", "collection", "tag"] | None = None  # on a heading or its hint
 
     @property
     def identity(self) -> object:
-        return self.saved.id if self.saved else self.folder or self.group or self.text
+        return self.saved.id if self.saved else self.folder or self.group or self.page or self.text
 
 
 class Row(QTreeWidgetItem):

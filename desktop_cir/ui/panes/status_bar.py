@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFrame, QSlider
 from desktop_cir.ui import dialogs
 from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.training.wording import time_left
 from desktop_cir.ui.widgets.buttons import Button, Icon
-from desktop_cir.ui.widgets.layouts import STRETCH, row
+from desktop_cir.ui.widgets.layouts import STRETCH, panel, row
 from desktop_cir.ui.widgets.placard import ProgressBar
 from desktop_cir.ui.widgets.text import Label, Line, counted, tooltip
 
@@ -28,6 +29,7 @@ class StatusBar(QFrame):
         self.skipped = Button("", lambda: dialogs.show_skipped(self, library), height=SMALL)
         self.offline = Button("", self._explain_offline, height=SMALL)
         self.device = Button("", self._explain_device, height=SMALL)
+        self.training = Button("", partial(library.place.go, "train"), look="link", height=SMALL)
         self._selected = Label(look="small")
         self.card_size = QSlider(Qt.Orientation.Horizontal)
         self.card_size.setAccessibleName("Thumbnail size")
@@ -37,14 +39,16 @@ class StatusBar(QFrame):
         self.card_size.setPageStep(32)
         self.card_size.setFixedWidth(96)
         self.card_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._sizing = panel(
+            row(Icon("image", size=12), self.card_size, Icon("image"), margins=(4, 0, 8, 0))
+        )
         self.setObjectName("status")
         self.setFixedHeight(33)
         self.setLayout(
             row(
                 *(self._icon, self._bar, self.pause, self.state),
-                row(self.skipped, self.offline, gap=0),
-                *(STRETCH, self._selected, self.device, 4),
-                *(Icon("image", size=12), self.card_size, Icon("image"), 8),
+                row(self.skipped, self.offline, self.training, gap=0),
+                *(STRETCH, self._selected, self.device, self._sizing),
                 row(
                     Button.for_action(sidebar, "left-pane", height=26),
                     Button.for_action(inspector, "right-pane", height=26),
@@ -53,7 +57,13 @@ class StatusBar(QFrame):
                 margins=(18, 0, 10, 0),
             )
         )
-        for source in (self._indexer, library.holdings, library.sheet):
+        for source in (
+            self._indexer,
+            library.holdings,
+            library.sheet,
+            library.training,
+            library.place,
+        ):
             source.changed.connect(self._follow)
         self._follow()
 
@@ -77,8 +87,17 @@ class StatusBar(QFrame):
         if indexer.device:
             self.device.relabel(indexer.device.name, "cpu")
             self.device.setToolTip(tooltip(self._about_device()))
+        self._show_training()
+        self._sizing.setVisible(self._library.place.now == "pictures")
         selected = self._library.sheet.selection_size
         self._selected.setText(f"{selected:,} selected" if selected > 1 else "")
+
+    def _show_training(self) -> None:
+        progress = self._library.training.progress
+        self.training.setVisible(progress is not None and self._library.place.now != "train")
+        if progress:
+            words = " · ".join(filter(None, ("Training", time_left(progress))))
+            self.training.relabel(words, "chart-line-up")
 
     def _state(self) -> tuple[str, str, str]:
         """An icon, its ink and a line of text. With no icon, the progress bar takes its place."""

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Progress
 from desktop_cir.ui import desktop
-from desktop_cir.ui.sheets.errand import Errand
 from desktop_cir.ui.sheets.style import dress
+from desktop_cir.ui.state.errand import Errand
 from desktop_cir.ui.state.messages import Message, Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button

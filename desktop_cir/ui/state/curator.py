@@ -50,6 +50,10 @@ class Curator(QObject):
     def refresh(self) -> None:
         self._lane.run(_read, then=self._take, topic="groupings")
 
+    def follow_edit(self) -> None:
+        self.refresh()
+        self.edited.emit()
+
     def create(self, group: Group) -> None:
         self._edit(
             f"new {group.kind}",
@@ -176,8 +180,7 @@ class Curator(QObject):
         for edit in edits:
             if isinstance(edit, GroupingEdit) and edit.old_name and edit.old_name != edit.new_name:
                 self._follow_name(Group(edit.kind, edit.old_name), edit.new_name)
-        self.refresh()
-        self.edited.emit()
+        self.follow_edit()
 
     def _follow_name(self, old: Group, name: str | None) -> None:
         self._search.set_view(self._search.view.renamed(old.scope, name))

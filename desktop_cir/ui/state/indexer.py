@@ -24,6 +24,7 @@ IDLE_REFRESH_MS = 15_000
 
 class Indexer(QObject):
     changed = Signal()
+    rested = Signal()  # It has brought the library up to date.
 
     def __init__(self, folder: Path, device: str, holdings: Holdings, messages: Messages) -> None:
         super().__init__()
@@ -121,6 +122,7 @@ class Indexer(QObject):
             self._new_model = None
         if progress.stage == "watch":
             self._holdings.refresh()
+            self.rested.emit()
         else:
             self._holdings.refresh_within(WORKING_REFRESH_MS)
         self.changed.emit()

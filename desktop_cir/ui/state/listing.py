@@ -8,7 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from desktop_cir.api import Library
 from desktop_cir.curation import Entry
 from desktop_cir.errors import CirError
+from desktop_cir.library.content import PictureKey
 from desktop_cir.progress import Progress
+from desktop_cir.search.marks import marks_after
 from desktop_cir.search.reply import Reply
 from desktop_cir.search.request import Request
 from desktop_cir.ui.state import shelves
@@ -53,6 +55,7 @@ class Listing(QObject):
         self._is_warm = self._has_listed = False
         self.ranking = Ranking()
         self.reply = NO_REPLY
+        self._answered: Rounds = ()
         self.problem: CirError | None = None
         self.loading: Progress | None = None  # long preparations that a search has to wait for
         self.is_outdated = False  # pictures have arrived since the search ran
@@ -79,6 +82,15 @@ class Listing(QObject):
     def can_arrange(self) -> bool:
         """Whether the sheet shows a collection in its own order."""
         return bool(self._sheet.entries) and not self._view.sort and not self.is_replacing
+
+    @property
+    def typed_reference(self) -> PictureKey | None:
+        """The picture that a SKU or file name made the reference, as only the engine can tell."""
+        answered, found = self._answered, self.reply.reference
+        if not found or self._rounds[: len(answered)] != answered:
+            return None
+        then, now = (marks_after(each).references[:1] for each in (answered, self._rounds))
+        return found.key if then == now and all(e.source != found.key for e in then) else None
 
     def show(self, rounds: Rounds, view: View) -> None:
         rounds = rounds if has_query(rounds) else ()
@@ -113,6 +125,10 @@ class Listing(QObject):
         self._sheet.reread(self._sheet.where)
         if self._view.depends_on_curation and (self._view.scope or not self._rounds):
             self.reconsider()
+
+    def follow_version(self) -> None:
+        if self._rounds:
+            self.refresh()
 
     def reconsider(self) -> None:
         self.ranking.release()
@@ -179,7 +195,7 @@ class Listing(QObject):
 
     def _take(self, reply: Reply) -> None:
         said = (chip.condition for chip in reply.filters if chip.condition)
-        self.reply, results = reply, reply.results
+        self.reply, self._answered, results = reply, self._rounds, reply.results
         change = self._answer((*self._view.where, *said))
         if change == Change.APPEND:
             self.ranking.extend(results)

@@ -25,9 +25,10 @@ class Wording:
 
 
 class ProgressBar(QProgressBar):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int | None = None) -> None:
         super().__init__()
-        self.setFixedWidth(width)
+        if width:
+            self.setFixedWidth(width)
         self.setTextVisible(False)
         self.setAccessibleName("Progress")
 

@@ -14,7 +14,7 @@ from desktop_cir.ui.state.lane import Lane
 Subject = tuple[PictureKey | None, ProductKey | None]
 
 
-class Labels(NamedTuple):
+class Extras(NamedTuple):
     tags: Sequence[str] = ()
     collections: Sequence[str] = ()
     views: Sequence[Picture] = ()
@@ -27,18 +27,18 @@ def subject(picture: Picture | None, product: Product | None) -> Subject:
     )
 
 
-def labels_fetcher(lane: Lane) -> Fetcher[Subject, Labels]:
-    def load(subjects: list[Subject], done: Callable[[Sequence[Labels | None]], None]) -> None:
+def extras_fetcher(lane: Lane) -> Fetcher[Subject, Extras]:
+    def load(subjects: list[Subject], done: Callable[[Sequence[Extras | None]], None]) -> None:
         lane.run(_read, *subjects[0], then=lambda one: done([one]), failed=lambda _: done([None]))
 
-    return Fetcher(load, batch=1, megabytes=1, bytes_of=lambda labels: 1000 * len(labels.views))
+    return Fetcher(load, batch=1, megabytes=1, bytes_of=lambda extras: 1000 * len(extras.views))
 
 
-def _read(library: Library, picture: PictureKey | None, product: ProductKey | None) -> Labels:
+def _read(library: Library, picture: PictureKey | None, product: ProductKey | None) -> Extras:
     members: list[Member] = [each for each in (picture, product) if each]
     collections = {name for each in members for name in library.collections.names_of(each)}
     named = product and Product(*product, "", "", None, None, False, {})
-    return Labels(
+    return Extras(
         library.tags.names_of(picture) if picture else (),
         sorted(collections, key=str.casefold),
         library.catalog.views(named) if named else (),

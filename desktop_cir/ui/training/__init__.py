@@ -1,0 +1,1 @@
+"""Labelling, training and choosing among trained versions."""
