@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 # After each product, NumPy's OpenBLAS keeps its threads spinning on the cores that the encoder
 # needs next. This shortens that wait, and is read once, when NumPy is imported.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+# Torch's threads spin while they wait for each other, which is many times slower on a busy machine.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 _HOMES = {
     "Library": "api",

@@ -42,5 +42,6 @@ def test_links_lead_somewhere(page):
 
 def test_a_wheel_would_hold_every_package():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = {file.parent.relative_to(ROOT) for file in ROOT.glob("desktop_cir/**/*.py")}
+    files = [*ROOT.glob("desktop_cir/**/*.py"), *ROOT.glob("trainer/**/*.py")]
+    folders = {file.parent.relative_to(ROOT) for file in files}
     assert {".".join(folder.parts) for folder in folders} <= set(listed)

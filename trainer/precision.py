@@ -14,6 +14,13 @@ def mixed_precision(device: Device) -> AbstractContextManager[object]:
     return torch.autocast(device.kind.partition(":")[0], torch.bfloat16, _has_bfloat16(device))
 
 
+def round_weights(frozen: torch.nn.Module, device: Device) -> None:
+    """Do once what mixed precision would do to frozen weights in every batch."""
+    for module in frozen.modules():
+        if isinstance(module, torch.nn.Linear) and _has_bfloat16(device):
+            module.bfloat16()
+
+
 @cache
 def flops(device: Device) -> float:
     """How many operations of a large matrix product this device does in a second."""

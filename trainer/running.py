@@ -40,6 +40,7 @@ def train(
     *,
     triplets: Triplets = None,
     pictures: AnyPath | None = None,
+    encoding: str | None = None,
     judged: AnyPath | None = None,
     seed: int = 0,
     device: str = "auto",
@@ -50,7 +51,7 @@ def train(
     Stop it by raising in the listener, or by ending the process. The same call then resumes.
     """
     with storage_advice(library.folder), _only_trainer(library):
-        run = _run(library, method, triplets, pictures, judged, seed, device, listener)
+        run = _run(library, method, triplets, pictures, encoding, judged, seed, device, listener)
         for stopped in set(run.work.parent.glob("run-*")) - {run.work}:
             shutil.rmtree(stopped, ignore_errors=True)
         shutil.rmtree(run.parts, ignore_errors=True)
@@ -71,13 +72,14 @@ def estimate(
     *,
     triplets: Triplets = None,
     pictures: AnyPath | None = None,
+    encoding: str | None = None,
     judged: AnyPath | None = None,
     seed: int = 0,
     device: str = "auto",
 ) -> Estimate:
     """What `train` with the same arguments would take on this machine."""
     with storage_advice(library.folder):
-        run = _run(library, method, triplets, pictures, judged, seed, device, ignore)
+        run = _run(library, method, triplets, pictures, encoding, judged, seed, device, ignore)
         known = Estimate(0, len(run.triplets), resumes=run.work.exists(), device=run.device.name)
         try:
             return replace(known, seconds=_method(method).seconds(run))
@@ -121,6 +123,7 @@ def _run(
     method: str,
     triplets: Triplets,
     pictures: AnyPath | None,
+    encoding: str | None,
     judged: AnyPath | None,
     seed: int,
     device: str,
@@ -138,7 +141,7 @@ def _run(
     if triplets is None:
         triplets = library.labels.triplets()
     elif isinstance(triplets, str | os.PathLike):
-        file = read_triplets(Path(triplets), Path(pictures) if pictures else None)
+        file = read_triplets(triplets, pictures, encoding)
         triplets, skipped = file.triplets, [f"Line {at}: {why}" for at, why in file.problems]
     settings = repr((method, seed, space.fingerprint, judged, list(triplets)))
     name = hashlib.sha256(settings.encode(errors="surrogatepass")).hexdigest()[:16]

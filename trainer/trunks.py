@@ -23,7 +23,7 @@ T = TypeVar("T")
 Tokens = NDArray[np.float16]  # items x tokens x width
 
 BATCH_ON_CPU, BATCH_ON_GPU = 16, 128
-BATCHES_PER_RECEIPT = 16
+BATCHES_PER_RECEIPT = 8
 
 
 class _ForkReachedError(Exception):

@@ -18,7 +18,7 @@ from trainer.cases import pictures_in
 from trainer.loop import Lesson
 from trainer.material import Contest, Material, with_some_references_hidden
 from trainer.network import Composer
-from trainer.precision import mixed_precision
+from trainer.precision import mixed_precision, round_weights
 
 SETTINGS = {
     "tuning epochs": 4,
@@ -43,6 +43,7 @@ class Tuning(nn.Module):
         pictures = pictures_in(material.cases)
         self._row_of = {shown: row for row, shown in enumerate(pictures)}
         sentences = [query.reading.sentence for query in material.queries]
+        round_weights(network, self._run.device)
         tower = ImageTower(network, processor).to(material.device)
         texts = network.text_model.to(material.device)
         self._texts = trunks.text_tokens(bench, texts, self._for_texts, sentences)

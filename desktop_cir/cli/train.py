@@ -18,6 +18,7 @@ SKIPPED_SHOWN = 20
 @click.command()
 @click.option("--triplets", type=common.PATH, help="Train on this file, not the library's labels.")
 @click.option("--pictures", type=common.PATH, metavar="DIR", help="Where that file's pictures are.")
+@click.option("--encoding", help="That file's encoding, if it is not UTF-8.")
 @click.option("--judged", type=common.PATH, help="Judged searches for `rank` to learn from.")
 @click.option("--method", default="quick", help="quick, deep or rank.", show_default=True)
 @click.option("--seed", default=0, help="The same seed and labels give the same result.")
