@@ -12,6 +12,7 @@ from desktop_cir.encoders.store import models_folder
 from desktop_cir.search.request import MAX_CHARACTERS
 from desktop_cir.ui.panes import drop_zones
 from desktop_cir.ui.panes.details import Meter
+from desktop_cir.ui.panes.shares import Shares
 from desktop_cir.ui.state import listing
 from tests.helpers import write_picture
 from tests.ui.user import LEFT, files
@@ -43,6 +44,9 @@ def test_a_drop_and_three_rounds_with_the_real_model(open_window, sample_library
     user.press("Down")
     meters = [each for each in user.space.inspector.findChildren(Meter) if each.isVisible()]
     assert [meter.chip.text for meter in meters] == list(roles)
+    (shares,) = [each for each in user.space.inspector.findChildren(Shares) if each.isVisible()]
+    name, share = user.library.sheet.result(0).shares[0]
+    assert shares.accessibleName().startswith(f"{name}: {share:.0%}")
 
     user.push("Round 2")
     user.settle()

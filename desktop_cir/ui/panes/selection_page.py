@@ -12,6 +12,7 @@ from desktop_cir.library.products import Product
 from desktop_cir.ui.panes import captions, details
 from desktop_cir.ui.panes.picture_view import PictureView
 from desktop_cir.ui.panes.product_facts import ProductFacts
+from desktop_cir.ui.panes.shares import Shares
 from desktop_cir.ui.panes.sidebar_entries import ICONS
 from desktop_cir.ui.panes.thumb import Thumb
 from desktop_cir.ui.picture_actions import PictureActions
@@ -103,7 +104,9 @@ class SelectionPage(details.Page):
         stack = result.stack if result and not product else ()
         copies = picture.copies if picture else ()
         meters = list(map(details.Meter, chips, meets))
-        refill(self._matches, details.section("How it matches", meters, gap=4))
+        shares = [Shares(result.shares)] if result and result.shares else []
+        how = details.section("How it matches", meters, gap=4)
+        refill(self._matches, [*how, *details.section("Why it matched", shares)])
         self._product.show_product(product)
         sections = (
             details.section("Details", details.facts(picture) if picture else ()),
