@@ -150,9 +150,8 @@ def show_skipped(parent: QWidget, library: OpenLibrary) -> None:
         )
         body += [Label(about, "muted", wrap=True), _skipped_table(library)]
     if len(status.skipped) > MAX_SKIPPED_LISTED:
-        body.append(
-            Label("These are the first few thousand. `desktop-cir status` lists all.", "small")
-        )
+        first = f"These are the first {MAX_SKIPPED_LISTED:,} of {len(status.skipped):,}."
+        body.append(Label(first, "small"))
     if status.unsupported:
         kinds = ", ".join(f"{n:,} {kind[1:].upper()}" for kind, n in status.unsupported.items())
         body.append(Label(f"Kinds of file that cannot be read: {kinds}.", "muted", wrap=True))

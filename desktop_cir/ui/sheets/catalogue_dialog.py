@@ -188,7 +188,7 @@ class CatalogueDialog(SheetDialog):
         self._go("preview", self._table)
         if not self._preview:
             self.findings.show_report(None)
-        self.warn(words.without_options(str(error)), Offer("Choose another…", self._choose_file))
+        self.warn(str(error), Offer("Choose another…", self._choose_file))
 
     def _start_import(self) -> None:
         self._close.setFocus()

@@ -13,11 +13,6 @@ INVITATION = (
     "Then you can search by SKU, and filter by price, stock or any other column."
 )
 FORMATS = "CSV, TSV, XLSX or JSON Lines. Nothing is downloaded."
-# The library's advice names the command's options, which here are controls.
-CONTROLS = {
-    "name its encoding, as in --encoding cp1252": "choose its Encoding above",
-    "with --decimal point or --decimal comma": "under Numbers above",
-}
 
 
 def catalogue_row(catalogue: Catalogue) -> Row:
@@ -51,9 +46,3 @@ def doubt(preview: Preview) -> str:
             "None of its pictures is in the library. Check the Picture column, or add their folder."
         )
     return ""
-
-
-def without_options(problem: str) -> str:
-    for option, control in CONTROLS.items():
-        problem = problem.replace(option, control)
-    return problem

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from desktop_cir.api import Library
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Listener
+from desktop_cir.ui.state.advice import for_the_window
 from desktop_cir.ui.state.jobs import with_library
 from desktop_cir.worker import Worker
 
@@ -113,6 +114,6 @@ class Lane(QObject):
 
 def _as_message(error: Exception) -> CirError:
     if isinstance(error, CirError):
-        return error
+        return for_the_window(error)
     logging.getLogger(__name__).error("A background job failed", exc_info=error)
     return CirError(f"Something went wrong ({error}). Try again.")

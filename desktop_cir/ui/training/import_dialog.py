@@ -12,6 +12,7 @@ from desktop_cir.ui.sheets.base import SheetDialog
 from desktop_cir.ui.sheets.row_painters import Lines
 from desktop_cir.ui.sheets.rows import Row, RowList
 from desktop_cir.ui.state import training_jobs
+from desktop_cir.ui.state.advice import CHOOSE_ENCODING
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import column, panel
@@ -88,5 +89,6 @@ class ImportDialog(SheetDialog):
         self.problems.setFocus()
 
     def _explain(self, error: CirError) -> None:
-        self._placard.show_wording(Wording("warning-circle", "Could not import", str(error)))
+        problem = str(error).replace(CHOOSE_ENCODING, "")  # Only catalogues have that choice.
+        self._placard.show_wording(Wording("warning-circle", "Could not import", problem))
         self._locate.show()
