@@ -23,6 +23,7 @@ RUN_ENDS = (
     "A run only goes on while its library is open. You can resume it later from the Train page."
 )
 FIRST_SIZE = QSize(1360, 860)
+LEAST_WIDTH = 960  # Below this, a page's columns have no room for their words.
 ROOM_FOR_FRAME = QSize(24, 56)  # The title bar and borders come on top of a window's size.
 
 
@@ -33,6 +34,7 @@ class Window(QMainWindow):
         self._restyle()
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.setWindowIcon(theme.app_icon())
+        self.setMinimumWidth(LEAST_WIDTH)
         if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
             self.resize((self.screen().availableSize() - ROOM_FOR_FRAME).boundedTo(FIRST_SIZE))
         self.workspace = self._open(library)

@@ -135,6 +135,26 @@ def test_an_import_lists_bad_rows_and_an_export_holds_the_rest(
     user.push("Export")
     user.wait(lambda: user.sees("Exported 1 label"))
     assert "in red" in out.read_text()
+    assert not user.space.toast.message.is_problem
+
+    library.labels.add([Round(text="blue"), Round(text="darker")], photos / "2.png")
+    user.library.holdings.refresh()
+    listed = user.space.pages.current.list
+    user.wait(lambda: [each.text for each in listed.chosen] == ["blue; darker"])
+    out = tmp_path / "flattened.csv"
+    user.push("Export")
+    user.wait(lambda: user.sees("Exported 2 labels") and user.sees("Simplified: 1."))
+    assert user.space.toast.message.is_problem
+
+
+def test_advice_names_no_command_nor_a_control_that_is_not_there(user, tmp_path, monkeypatch):
+    file = tmp_path / "labels.csv"
+    file.write_text("reference,text,target\n0.png,café,1.png\n", "cp1252")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(file), ""))
+    user.choose("File", "Restore from a backup…")
+    user.wait(lambda: user.sees("Give one that File > Back up made."))
+    user.choose("Training", "Import labels…")
+    user.wait(lambda: user.sees("Save it as CSV UTF-8 or XLSX."))
 
 
 def test_ten_thousand_labels_are_listed_selected_and_searched_at_once(user, library):

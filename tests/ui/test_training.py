@@ -3,11 +3,13 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from desktop_cir.search.request import Round
+from desktop_cir.ui.pages import PAGES
 from desktop_cir.ui.state import training_jobs
 from desktop_cir.ui.training.example_row import ExampleRow
 from desktop_cir.ui.training.plot import ticks
 from desktop_cir.ui.training.score_card import ScoreCard
 from desktop_cir.ui.training.wording import rough_time
+from desktop_cir.ui.window import LEAST_WIDTH
 from tests.ui import scripted_trainer
 
 
@@ -120,6 +122,19 @@ def test_versions_are_switched_rolled_back_exported_deleted_and_imported(
     user.push_when_ready("Import", page)
     user.wait(lambda: rows() == ["Version 3 In use", "Version 2", "Untrained"])
     assert library.versions.active() == 3
+
+
+def test_every_page_fits_the_narrowest_window_on_a_small_screen(open_window, library, photos):
+    library.labels.add([Round(text="red")], photos / "0.png")
+    scripted_trainer.keep_version(library)
+    user = open_window(library.folder)
+    user.wait(lambda: user.library.versions.all and user.library.labelling.count)
+    user.say("red")
+    for name in ("pictures", *PAGES):
+        user.library.place.go(name)
+        needed = user.window.minimumSizeHint()
+        assert needed.width() <= LEAST_WIDTH, name
+        assert needed.height() <= 720 - 100, name  # beside a title bar and a task bar
 
 
 @pytest.mark.parametrize(

@@ -222,6 +222,7 @@ def test_a_retailer_puts_a_collection_together(
     user.press("Ctrl+N")
     user.say(rows[-1]["Variant SKU"])
     assert user.cards()[0].product.sku == rows[-1]["Variant SKU"]
+    assert user.button("The reference").key == user.library.listing.reply.reference.key
     chosen = [card.product for card in user.cards()[:24]]
     user.select(*range(24))
     user.press("C")

@@ -71,7 +71,7 @@ class Inspector(QStackedWidget):
             self.addWidget(page)
         self.setObjectName("inspector")
         self.setAccessibleName("Preview")
-        self.setMinimumWidth(240)
+        self.setMinimumWidth(272)  # The row of buttons under a result, and a scroll bar.
         for source in (library.sheet, library.search, library.listing, library.labelling):
             source.changed.connect(self._follow)
         library.tag_suggestions.changed.connect(self._follow)

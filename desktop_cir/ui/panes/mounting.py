@@ -1,5 +1,7 @@
 """How a picture of any shape sits on its card."""
 
+from statistics import median_low
+
 from cachetools import LRUCache, cached
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -13,6 +15,7 @@ LEAST_KEPT = 0.84
 ART_MARGIN = 0.09
 ICON_SIDE = 64
 SAME_COLOUR = 6
+SAME_BACKDROP = 22  # A studio's is shaded a little, and would otherwise get bars beside it.
 EDGE_STOPS = (0, 0.25, 0.5, 0.75, 1)
 
 Rgb = tuple[int, int, int]
@@ -48,10 +51,12 @@ def _ground(image: QImage, is_transparent: bool) -> Rgb | None:
     pixels = (image.pixelColor(round(x * right), round(y * bottom)) for x, y in sorted(spots))
     edge = [(each.red(), each.green(), each.blue()) for each in pixels]
 
-    def count(colour: Rgb) -> int:
+    def count(colour: Rgb, within: int = SAME_COLOUR) -> int:
         gaps = (max(abs(a - b) for a, b in zip(colour, each, strict=True)) for each in edge)
-        return sum(gap <= SAME_COLOUR for gap in gaps)
+        return sum(gap <= within for gap in gaps)
 
     if is_transparent:
         return max((WHITE, DARK, GREY), key=count)
-    return edge[0] if count(edge[0]) == len(edge) else None
+    red, green, blue = map(median_low, zip(*edge, strict=True))
+    usual = red, green, blue
+    return usual if count(usual, SAME_BACKDROP) == len(edge) else None

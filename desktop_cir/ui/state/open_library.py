@@ -152,7 +152,10 @@ class OpenLibrary:
     def export_labels(self, file: Path) -> None:
         def report(exported: Exported) -> None:
             done = f"Exported {counted(exported.written, 'label')} as “{file.name}”."
-            self.messages.say(f"{done} {exported.warning}".strip())
+            if exported.warning:
+                self.messages.warn(CirError(f"{done} {exported.warning}"))
+            else:
+                self.messages.say(done)
 
         self._proposer.run(training_jobs.export_labels, file, then=report)
 

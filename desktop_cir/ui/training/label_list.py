@@ -54,7 +54,7 @@ class LabelList(QListView):
 
     def __init__(self, images: Images) -> None:
         super().__init__()
-        self._model = _Model(self)
+        self._model, self._newest = _Model(self), 0
         self.setModel(self._model)
         self.setItemDelegate(_RowPainter(self, images))
         self.setObjectName("rows")
@@ -80,13 +80,15 @@ class LabelList(QListView):
         return [label for each in ranges for label in self.labels[each.top() : each.bottom() + 1]]
 
     def show_labels(self, labels: Sequence[Label]) -> None:
-        """The current label stays so, or else the one that has taken its place."""
+        """A new label becomes current. Else the current one stays so, or the one in its place."""
         ids, place = [label.id for label in labels], max(0, self.currentIndex().row())
         if ids == [label.id for label in self.labels]:
             self._model.labels = labels
             self.viewport().update()
         else:
             current, offset = self.labels[place : place + 1], self.verticalScrollBar().value()
+            if ids and ids[0] > self._newest:
+                current, self._newest = labels[:1], ids[0]
             self._model.beginResetModel()
             self._model.labels = labels
             self._model.endResetModel()

@@ -63,7 +63,8 @@ class Plot(QWidget):
             fill(painter, self.rect(), "chrome", 10)
             outline(painter, self.rect(), "line", 10)
             heading = QRectF(16, 12, self.width() - 32, 18)
-            draw_text(painter, heading, self._title, "muted", font(11, QFont.Weight.DemiBold))
+            title = heading.adjusted(0, 0, -52, 0)
+            draw_text(painter, title, self._title, "muted", font(11, QFont.Weight.DemiBold))
             draw_text(
                 painter, heading, self._latest(), "text", font(13, QFont.Weight.Medium), RIGHT
             )

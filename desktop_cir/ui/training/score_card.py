@@ -17,7 +17,7 @@ class ScoreCard(QWidget):
     ) -> None:
         super().__init__()
         self._title, self._before, self._after = title, before, after
-        gain = after - before
+        gain = round(after, 1) - round(before, 1)  # So that the figures shown add up.
         self._change = f"{gain:+.1f} ± {margin:.1f} points".replace("-", "−")
         # Colour only a change that chance cannot explain.
         self._ink = "good_text" if gain > margin else "unwanted" if -gain > margin else "muted"
@@ -36,7 +36,7 @@ class ScoreCard(QWidget):
             draw_text(painter, line.translated(0, 53), self._change, self._ink, change)
 
     def _paint_figures(self, painter: QPainter, box: QRectF) -> None:
-        before, size = f"{self._before:.1f}%", 20 if box.width() > 165 else 15
+        before, size = f"{self._before:.1f}%", 20 if box.width() > 165 else 14
         draw_text(painter, box, before, "muted", font(size))
         box.setLeft(box.left() + QFontMetrics(font(size)).horizontalAdvance(before))
         draw_icon(painter, QRectF(box.x(), box.y(), 28, box.height()), "arrow-right", "faint", 15)

@@ -25,7 +25,7 @@ CURVES_HEIGHT = 240
 NO_RUN = Wording(
     "chart-line-up",
     "No run to show",
-    "Its progress appears here, and then the same searches before and after. "
+    "A run's progress appears here, and then the same searches before and after. "
     "You can go on searching meanwhile.",
 )
 
@@ -39,7 +39,7 @@ class TrainPage(Page):
             card.toggled.connect(partial(self._choose, name))
         self._choices = panel(row(*self.cards.values(), gap=12))
         self.start = Button("Train", self._toggle, look="primary", height=34)
-        self._stop = Button("Stop", self._toggle, icon="stop", look="plain", height=34)
+        self._stop = Button("Stop", self._toggle, icon="stop-fill", look="plain", height=34)
         self._doing, self._left, self._bar = (
             Line(look="heading"),
             Label(look="muted"),
@@ -94,7 +94,8 @@ class TrainPage(Page):
         training, count = self._training, self._library.labelling.count
         is_running, estimate = training.is_running, training.estimates.get(training.method)
         known = estimate if isinstance(estimate, trainer.Estimate) else None
-        self.subtitle.setText(f"Teach search from your {counted(count, 'label')}. {PROMISE}")
+        labels = counted(count, "label") if count else "labels"
+        self.subtitle.setText(f"Teach search from your {labels}. {PROMISE}")
         for name, card in self.cards.items():
             card.show_estimate(training.estimates.get(name))
         self.cards[training.method].setChecked(True)

@@ -37,7 +37,7 @@ class VersionsPage(Page):
         self._active: int | None = None
         self.list = RowList("Versions")
         Lines(self.list, 52)
-        self.list.setFixedWidth(232)
+        self.list.setFixedWidth(208)
         self._name, self._about = Label(look="sheet"), Label(look="muted", wrap=True)
         self._use = Button("Use this version", self._use_chosen, look="primary")
         self._export = Button("Export…", self._export_chosen, look="plain")

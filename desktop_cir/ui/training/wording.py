@@ -15,17 +15,17 @@ METHODS = {
     "quick": Method(
         "Quick",
         "lightning",
-        "Learns what your words ask for, from the index as it is. The one to try first.",
+        "Learns what your words ask for. The one to try first.",
     ),
     "deep": Method(
         "Deep",
         "brain",
-        "Also tunes how pictures are seen. Needs many labels, and indexes the library again.",
+        "Also tunes how pictures are seen, and indexes them again.",
     ),
     "rank": Method(
         "Ranking",
         "sort-descending",
-        "Learns how much looks, colours and catalogue text should each count.",
+        "Learns how much looks, colours and text should each count.",
     ),
 }
 MEASURES = {

@@ -1,5 +1,6 @@
 """Suggested tags, a screenful at a time: untick what is wrong, and accept the rest."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
 from desktop_cir.progress import Progress
@@ -25,7 +26,10 @@ class SuggestedTagsPage(Page):
         self.tags, self.grid = RowList("Tags"), TickGrid(library.images)
         Lines(self.tags, 30)
         self.tags.setFixedWidth(216)
-        self._question, self._how = Line(look="sheet"), Line(HOW, "small")
+        self._question, self._how = (
+            Line(look="sheet"),
+            Line(HOW, "small", Qt.TextElideMode.ElideRight),
+        )
         self._accept = Button("", self._accept_ticked, look="primary")
         reject = Button("None of these", self._reject_all, look="plain")
         title = row(column(self._question, self._how, gap=2), reject, self._accept)
