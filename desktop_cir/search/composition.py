@@ -19,7 +19,7 @@ from desktop_cir.search.reply import Chip
 from desktop_cir.search.request import Round
 from desktop_cir.search.taste import evidence_from_marks
 from desktop_cir.search.vocabulary import COLOUR, DETAIL, SUBJECT, Term, facets
-from desktop_cir.search.wishes import Wish
+from desktop_cir.search.wishes import Wish, spans_of
 
 # In standard deviations above the library's mean: a picture that shows half of a description, and
 # the furthest that a reference is taken to be from a detail that it may well have already.
@@ -146,11 +146,17 @@ def _is_in_vocabulary(wish: Wish) -> bool:
     return wish.facet != DETAIL and bool(covered_by(wish.terms, wish.facet).any())
 
 
+def _names_a_term(wish: Wish) -> bool:
+    return any(span.term for span in spans_of(wish.text.split()))
+
+
 def _phrases(intent: Intent) -> dict[str, float]:
     phrases = {intent.scene: weights.MENTIONED_SCENE} if intent.scene else {}
     for wish in intent.wishes:
         is_value = _is_in_vocabulary(wish)
-        weight = weights.MENTIONED_VALUE if is_value else weights.MENTIONED_DETAIL
+        # Beside a reference, the encoder finds "a thin strap" better than texts with "strap" do.
+        is_seen = intent.marks.has_pictures and wish.wanted and _names_a_term(wish)
+        weight = weights.MENTIONED_VALUE if is_value or is_seen else weights.MENTIONED_DETAIL
         if not wish.scale and not (is_value and intent.marks.has_pictures):
             phrases[wish.text] = weight if wish.wanted else -weight
     return phrases

@@ -20,6 +20,7 @@ from desktop_cir.search.evidence import Finding
 from desktop_cir.search.intent_query import IntentQuery
 from desktop_cir.search.norms import Norms, Pictures
 from desktop_cir.search.query import Query
+from desktop_cir.search.weights import MENTIONED_VALUE
 
 MATCHES_READ = 5000
 MOST = 9.0
@@ -28,6 +29,9 @@ BM25_SHARE = 0.3
 # For each unit of a phrase's weight and of log-probability.
 WANTED_LOOK = 1.0
 UNWANTED_LOOK = 2.5
+# What is left of that for a part of a phrase, and for one of several values that the encoder knows.
+# In full, a shop that never calls jeans trousers would hide them from "blue trousers".
+ONE_SIDED = 0.1
 FLOOR = 0.02  # limits what an unwanted look can cost
 # In log-odds. Texts leave much unsaid, so a look is there before they are likely to name it.
 LEVELS_OFF = 2.0
@@ -96,7 +100,9 @@ class Looks:
             # A tag may have been deleted since it was learned.
             words = [word for word in known if self._texts.is_used(lexicon.texts[word])]
             if words and weight > 0:
-                yield LookingLike(lexicon, words, WANTED_LOOK * weight / len(words) ** 0.5)
+                is_one_value_of_several = weight == MENTIONED_VALUE and len(phrases) > 1
+                share = 1 if is_whole and not is_one_value_of_several else ONE_SIDED
+                yield LookingLike(lexicon, words, share * WANTED_LOOK * weight / len(words) ** 0.5)
             elif words and is_whole and words == known:
                 yield LookingLike(lexicon, words, UNWANTED_LOOK * weight)
 
