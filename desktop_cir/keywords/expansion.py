@@ -10,9 +10,13 @@ from desktop_cir.arrays import Floats, Ids, Mask, unit
 from desktop_cir.keywords.corpus import LARGEST_SHARE, Corpus, Keyword
 from desktop_cir.keywords.statistics import Ranks
 
-BETA = 0.3  # The share of the weights that comes from a picture's other words.
+BETA = 0.6  # The share of the weights that comes from a picture's other words.
+# Of -log10 p. A query already leans towards the features that differ, so strong weights would
+# count them twice. Any power keeps the weights' proportions however many pictures there are.
+POWER = 0.25
 MOST_EXPANDED = 1000
 LEAST_VARIANCE = 0.2  # that is left within the two sides, of the whole
+LEAST_SPREAD = 1e-4  # Less is rounding, among pictures that are all alike.
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,8 @@ class Background:
         return float(self._members[rows].sum() / max(1, self.count))
 
     def weights(self, rows: Ids) -> Floats:
-        """With a mean of one. The root grows as the gap does, however many pictures there are."""
-        weights = np.sqrt(self._ranks.surprises(self._places[rows[self._members[rows]]])) + 1e-6
+        """With a mean of one."""
+        weights = self._ranks.surprises(self._places[rows[self._members[rows]]]) ** POWER + 1e-6
         return np.asarray(weights / weights.mean(), np.float32)
 
     @cached_property
@@ -103,7 +107,9 @@ def _held_out_lead(pictures: Floats, sources: Ids, variances: Floats) -> float:
     within = np.square(np.add.reduceat(pictures[order], starts)).sum()
     pairs = len(pictures) ** 2 - np.square(sizes).sum()
     spread = np.sqrt(np.square(total / len(pictures)) @ variances)
-    return max(0.0, float((total @ total - within) / (pairs * spread))) if pairs * spread else 0.0
+    if not pairs or spread < LEAST_SPREAD:
+        return 0.0
+    return max(0.0, float((total @ total - within) / (pairs * spread)))
 
 
 def _calibrated(query: Floats, lead: float, share: float, background: Background) -> Look:
