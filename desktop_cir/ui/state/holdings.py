@@ -63,6 +63,9 @@ class Holdings(QObject):
 
         self._lane.run(edit_and_read, then=go_on)
 
+    def close(self) -> None:
+        self._soon.stop()
+
     def _refresh_unless_reading(self) -> None:
         if self._readings:
             self._soon.start()

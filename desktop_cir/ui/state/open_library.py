@@ -163,6 +163,7 @@ class OpenLibrary:
         self.indexer.stop()
         self.training.close()
         self.versions.close()
+        self.holdings.close()
         processes = (self._engine, self._browser, self._proposer, self._words, self.originals)
         for lane in (*processes, self._thumbnails, self.store):
             lane.close()
