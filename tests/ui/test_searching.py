@@ -188,7 +188,8 @@ def test_a_search_that_waits_for_preparations_shows_their_progress(open_window, 
     for cache in models_folder().glob("*/vocabulary-*"):
         shutil.rmtree(cache)
     user, seen = open_window(library.folder), []
-    user.library.listing.changed.connect(lambda: seen.append(user.sees("Getting ready to search")))
+    for preparer in (user.library.listing, user.library.indexer):  # Either may get there first.
+        preparer.changed.connect(lambda: seen.append(user.sees("Getting ready to search")))
     user.say("red")
     assert any(seen)
     assert user.space.grid.isVisible()

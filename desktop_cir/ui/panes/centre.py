@@ -121,18 +121,18 @@ class Centre(QFrame):
             icon, title, note = "paint-brush", "Making the sample", "It is a library of its own."
         return Wording(icon, title, text, footnote=note, progress=progress)
 
+    def _preparations(self) -> Progress | None:
+        """If the indexer began them first, the engine waits for it and reports nothing."""
+        listing, indexing = self._library.listing, self._library.indexer.progress
+        is_shared = listing.is_engine_loading and indexing and indexing.stage == "prepare"
+        return listing.loading or (indexing if is_shared else None)
+
     def _without_results(self) -> Wording | None:
         library, listing = self._library, self._library.listing
-        if listing.loading and listing.is_searching:
+        if listing.is_searching and (loading := self._preparations()):
             note = "This happens only once, and your search runs straight after."
-            return Wording(
-                "sparkle",
-                "Getting ready to search",
-                listing.loading.describe(),
-                (),
-                note,
-                listing.loading,
-            )
+            title = "Getting ready to search"
+            return Wording("sparkle", title, loading.describe(), (), note, loading)
         if len(library.sheet) or listing.is_replacing:
             return None
         view, offers = library.search.view, tuple[Offer, ...]()

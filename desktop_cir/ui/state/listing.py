@@ -58,6 +58,7 @@ class Listing(QObject):
         self._answered: Rounds = ()
         self.problem: CirError | None = None
         self.loading: Progress | None = None  # long preparations that a search has to wait for
+        self.is_engine_loading = False
         self.is_outdated = False  # pictures have arrived since the search ran
         holdings.changed.connect(self._follow_library)
         holdings.touched.connect(self._look_again)
@@ -229,13 +230,13 @@ class Listing(QObject):
             self._ask(Change.APPEND)
 
     def _note_loading(self, progress: Progress | None) -> None:
-        self.loading = progress
+        self.loading, self.is_engine_loading = progress, progress is not None
         self.changed.emit()
 
     def _follow_library(self, before: Overview) -> None:
         now = self._holdings.now
         if _can_search(now) and (not self._is_warm or now.status.model != before.status.model):
-            self._is_warm = True
+            self._is_warm = self.is_engine_loading = True
             self._engine.run(
                 Library.load_search,
                 listener=lambda progress: self._engine.post(partial(self._note_loading, progress)),
