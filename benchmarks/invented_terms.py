@@ -12,6 +12,8 @@ import sys
 from pathlib import Path
 from statistics import fmean
 
+from training import score
+
 import trainer
 from desktop_cir import Library, Request, Round
 from desktop_cir.labelling.triplet import Triplet
@@ -84,6 +86,8 @@ def main(data, work, seeds):
             print(f"Seed {seed}, untrained: {measure(library, unseen, seed)}")
             report = trainer.train(library, triplets=triplets, seed=seed)
             print(f"  {len(triplets)} labels: {measure(library, unseen, seed)}. {report.message}")
+            plain = score(library, data / "clothes/searches.jsonl", "p@10")
+            print(f"  searches in plain words: P@10 {plain:.1f}", flush=True)
         library.versions.use(0)
 
 

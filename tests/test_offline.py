@@ -7,8 +7,10 @@ import sys
 
 import pytest
 
+from desktop_cir import Library
 from tests.helpers import command, write_picture
 from tests.media.files import PDF_CARD, pdf, svg
+from tests.training.shop import write_tinted
 
 # strace sees what native libraries do, which Python's audit hooks would miss.
 pytestmark = pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
@@ -42,3 +44,14 @@ def test_indexing_and_searching_open_no_socket(real_model, tmp_path):
     ):
         arguments = command(*verb, "--library", tmp_path / "library")
         assert internet_calls(arguments, tmp_path / "log") == []
+
+
+def test_training_opens_no_socket(tiny_model, tmp_path):
+    triplets = write_tinted(tmp_path / "tinted")
+    with Library(tmp_path / "library") as library:
+        library.index([tmp_path / "tinted"], model=tiny_model)
+        for triplet in triplets:
+            library.labels.add(triplet.rounds, triplet.target)
+        arguments = command("train", "--method", "deep", "--library", library.folder)
+        assert internet_calls(arguments, tmp_path / "log") == []
+        assert library.versions.active() == 1

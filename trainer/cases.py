@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
+from desktop_cir.search.codes import resolve_codes
 from desktop_cir.search.marks import Marks, Shown, marks_after
 from desktop_cir.search.request import Round, Source
 from desktop_cir.search.sources import key_of
@@ -45,7 +46,9 @@ def read_cases(run: Run) -> tuple[list[Case], dict[Source, Source]]:
     cases, wordless = [], 0
     for triplet in run.triplets:
         try:
-            rounds = [step.renamed(by_content) for step in triplet.rounds]
+            rounds, _ = resolve_codes(
+                run.store, tuple(each.renamed(by_content) for each in triplet.rounds)
+            )
             case = _case(rounds, by_content(triplet.target))
         except CirError as error:
             run.skipped.append(str(error))
@@ -65,7 +68,7 @@ def pictures_in(cases: Iterable[Case]) -> list[Shown]:
     return list(dict.fromkeys(shown for case in cases for shown in case.pictures()))
 
 
-def _case(rounds: list[Round], target: PictureKey) -> Case:
+def _case(rounds: tuple[Round, ...], target: PictureKey) -> Case:
     disliked = tuple(each for each in marks_after(rounds).disliked if each != target)
     # A dislike also took back an earlier like.
     bare = (replace(step, dislike=(), unmark=step.unmark + step.dislike) for step in rounds)

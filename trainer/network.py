@@ -1,4 +1,4 @@
-"""The composer and its gallery adapter. Their last layers start at zero, as does their score."""
+"""The neural composer and its gallery adapter. Their score starts at zero."""
 
 import math
 from typing import Any
@@ -7,81 +7,73 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
-HIDDEN, MIXED = 512, 1024
-INPUT_DROPOUT, DROPOUT = 0.2, 0.4
-WHITENING, WHITENING_FLOOR = 0.25, 0.1
+from trainer.scorer import FIRST_TRUST, Inputs, Scorer, is_given, principal_axes
+
+HIDDEN, MIXED, TRAITS = 512, 1024, 256
+INPUT_DROPOUT, DROPOUT = 0.35, 0.4
+WHITENING, WHITENING_FLOOR = 0.2, 0.1
 # Adam moves every number at one rate, so these set how fast each kind of part learns.
 WORD_PACE, SCALAR_PACE, QUERY_PACE = 3.0, 10.0, 0.02
-FIRST_TRUST = 0.6
 
 
 class Standardising(nn.Module):
     """Centres vectors, evens out their directions somewhat, and gives them unit spread."""
 
     mean: Tensor
-    matrix: Tensor
+    matrix: Tensor  # symmetric
 
     def __init__(self, vectors: Tensor, whitening: float) -> None:
         super().__init__()
-        centred = vectors - vectors.mean(dim=0)
-        spreads, axes = torch.linalg.eigh(centred.T @ centred)
-        relative = spreads.clamp(min=0) / spreads.mean().clamp(min=1e-12)
-        matrix = axes * (relative + WHITENING_FLOOR) ** -whitening @ axes.T
+        spreads, axes = principal_axes(vectors)
+        matrix = axes * (spreads + WHITENING_FLOOR) ** -whitening @ axes.T
         self.register_buffer("mean", vectors.mean(dim=0))
-        self.register_buffer("matrix", matrix / (centred @ matrix).std().clamp(min=1e-3))
+        spread = ((vectors - self.mean) @ matrix).std().clamp(min=1e-3)
+        self.register_buffer("matrix", matrix / spread)
 
     def forward(self, vectors: Tensor) -> Tensor:
-        """A vector of zeros stands for nothing, and stays so."""
-        return (vectors - self.mean) @ self.matrix * vectors.abs().sum(dim=1, keepdim=True).sign()
+        return (vectors - self.mean) @ self.matrix * is_given(vectors)
 
 
-class Composer(nn.Module):
-    """A picture's score is `trust() * untrained score + forward(...) @ adapt(picture)`."""
+class Network(Scorer):
+    """One that trusts the untrained ranker learns what that misses. One that does not learns the
+    whole task, which takes more labels, and then errs in other ways."""
 
-    usual_view: Tensor  # the mean of `adapt` over the labelled pictures
-
-    def __init__(self, pictures: Tensor, sentences: Tensor, wished_width: int, words: int) -> None:
-        super().__init__()
+    def __init__(
+        self, pictures: Tensor, sentences: Tensor, words: int, *, wished_width: int, trusts: bool
+    ) -> None:
         width = pictures.shape[1]
+        super().__init__(width, TRAITS)
         self.pictures = Standardising(pictures, WHITENING)
         self.sentences = Standardising(sentences, 0)
         self.seeing = nn.Linear(width, HIDDEN)
         self.hearing = nn.Linear(width + wished_width, HIDDEN)
-        # Each word has a meaning in context and a look of its own, which no encoder need know.
-        self.words = _zeroed(nn.Embedding(max(1, words), HIDDEN + width))
+        self.words = nn.Embedding(max(1, words), HIDDEN)  # No encoder need know them.
         self.mixing = nn.Linear(3 * HIDDEN, MIXED)
-        self.changing = _zeroed(nn.Linear(MIXED, 2 * width, bias=False))
-        self.adapting = nn.Sequential(
-            nn.Linear(width, HIDDEN),
-            nn.GELU(),
-            nn.Dropout(DROPOUT),
-            _zeroed(nn.Linear(HIDDEN, width)),
-        )
+        self.changing = nn.Linear(MIXED, 2 * width, bias=False)
+        self.noticing = nn.Linear(width, TRAITS)
+        self.adapting = nn.Linear(TRAITS, width, bias=False)
+        for layer in (self.words, self.changing, self.adapting):
+            nn.init.zeros_(layer.weight)
         self.scalars = nn.Parameter(torch.zeros(3))
         self.noise, self.dropout = nn.Dropout(INPUT_DROPOUT), nn.Dropout(DROPOUT)
-        self.register_buffer("usual_view", torch.zeros(width))
+        self._first_trust = FIRST_TRUST * trusts
 
-    def forward(
-        self, reference: Tensor, sentence: Tensor, wished: Tensor, words: Tensor, signs: Tensor
-    ) -> Tensor:
-        reference = self.noise(self.pictures(reference))
-        sentence = self.noise(self.sentences(sentence))
-        wished = self.noise(wished * math.sqrt(wished.shape[1]))
-        said = WORD_PACE * (self.words(words) * self.noise(signs)[..., None]).sum(dim=1)
-        seen = self.seeing(reference)
-        heard = self.hearing(torch.cat([sentence, wished], dim=1)) + said[:, :HIDDEN]
-        both = self.dropout(torch.cat([gelu(seen), gelu(heard), seen * heard], dim=1))
-        added, kept = self.changing(self.dropout(gelu(self.mixing(both)))).chunk(2, dim=1)
-        likeness, literalness, _ = SCALAR_PACE * self.scalars
-        query = added + (kept + likeness) * reference + literalness * sentence + said[:, HIDDEN:]
-        return torch.as_tensor(QUERY_PACE * query)
-
-    def adapt(self, vectors: Tensor) -> Tensor:
+    def forward(self, inputs: Inputs, vectors: Tensor) -> Tensor:
+        """The scores as they are trained. `scores` ranks alike, with less work for each picture."""
         standard = self.pictures(vectors)
-        return torch.as_tensor(standard + self.adapting(standard))
+        traits = self.dropout(gelu(self.noticing(self.noise(standard))))
+        return self._composed(inputs) @ torch.as_tensor(standard + self.adapting(traits)).T
+
+    def query_and_taste(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        composed = self._composed(inputs)
+        return composed @ self.pictures.matrix, composed @ self.adapting.weight
+
+    def traits(self, vectors: Tensor) -> Tensor:
+        both = self.pictures.matrix @ self.noticing.weight.T  # ONNX Runtime folds this on loading.
+        return gelu((vectors - self.pictures.mean) @ both + self.noticing.bias)
 
     def trust(self) -> Tensor:
-        return FIRST_TRUST * (SCALAR_PACE * self.scalars[2]).exp()
+        return self._first_trust * (SCALAR_PACE * self.scalars[2]).exp()
 
     def parameter_groups(self, rate: float, decay: float) -> list[dict[str, Any]]:
         matrices = [each for each in self.parameters() if each.ndim > 1]
@@ -91,13 +83,15 @@ class Composer(nn.Module):
             {"params": rest, "lr": rate, "weight_decay": 0.0},
         ]
 
-    @torch.no_grad()
-    def settle(self, labelled: Tensor) -> None:
-        """After training. With the usual view taken off, being familiar is no merit in itself."""
-        self.usual_view.copy_(self.eval().adapt(labelled).mean(dim=0))
-
-
-def _zeroed(layer: nn.Module) -> nn.Module:
-    for parameter in layer.parameters():
-        nn.init.zeros_(parameter)
-    return layer
+    def _composed(self, inputs: Inputs) -> Tensor:
+        reference = self.noise(self.pictures(inputs.reference))
+        sentence = self.noise(self.sentences(inputs.sentence))
+        wished = self.noise(inputs.wished * math.sqrt(inputs.wished.shape[1]))
+        said = (self.words(inputs.words) * self.noise(inputs.signs)[..., None]).sum(dim=1)
+        seen = self.seeing(reference)
+        heard = self.hearing(torch.cat([sentence, wished], dim=1)) + WORD_PACE * said
+        both = self.dropout(torch.cat([gelu(seen), gelu(heard), seen * heard], dim=1))
+        added, kept = self.changing(self.dropout(gelu(self.mixing(both)))).chunk(2, dim=1)
+        likeness, literalness, _ = SCALAR_PACE * self.scalars
+        query = added + (kept + likeness) * reference + literalness * sentence
+        return torch.as_tensor(QUERY_PACE * query)

@@ -17,8 +17,9 @@ from trainer import trunks
 from trainer.cases import pictures_in
 from trainer.loop import Lesson
 from trainer.material import Contest, Material, with_some_references_hidden
-from trainer.network import Composer
+from trainer.network import Network
 from trainer.precision import mixed_precision, round_weights
+from trainer.scorer import Member, principal_axes
 
 SETTINGS = {
     "tuning epochs": 4,
@@ -51,12 +52,13 @@ class Tuning(nn.Module):
 
         torch.manual_seed(self._run.seed)
         labelled, said = material.labelled.cpu(), material.sentences.cpu()
-        axes = _main_axes(labelled, self._for_pictures.projection.out_features)
-        self.composer = Composer(
+        axes = principal_axes(labelled)[1][:, -self._for_pictures.projection.out_features :].T
+        self.composer = Network(
             _project(self._for_pictures, axes, labelled),
             _project(self._for_texts, axes, said),
-            labelled.shape[1],
             len(material.words),
+            wished_width=labelled.shape[1],
+            trusts=False,
         )
         self.requires_grad_().to(material.device)
 
@@ -68,12 +70,15 @@ class Tuning(nn.Module):
     def _for_texts(self) -> Branch:
         return cast(Branch, self.branches[1])
 
-    def lesson(self) -> Lesson:
+    def lesson(self, others: Sequence[Member], share: float) -> Lesson:
+        """The recall shown is that of this composer, at its share, together with the others."""
         material, count = self._material, len(self._material.training)
         size = int(SETTINGS["tuning batch"])
         per_epoch = max(1, count // size)
         targets = material.bench.searcher.vectors([case.target for case in material.bench.training])
-        held_out = material.contest(material.held_out, 0, with_references=True)
+        held_out = material.helped(
+            material.contest(material.held_out, 0, with_references=True), others
+        )
 
         @lru_cache(maxsize=1)
         def batches(epoch: int) -> list[Ids]:
@@ -88,7 +93,7 @@ class Tuning(nn.Module):
             return contest.loss(self.composer.trust(), self.scores(contest))
 
         def recall() -> float:
-            return held_out.recall(self.composer.trust(), self.scores(held_out))
+            return held_out.recall(share * self.scores(held_out))
 
         groups = [
             {
@@ -115,9 +120,7 @@ class Tuning(nn.Module):
                 sentence=self._encoded(self._for_texts, self._texts, rows),
             )
             inputs = with_some_references_hidden(inputs) if self.training else inputs
-            return torch.as_tensor(
-                self.composer(*inputs) @ self.composer.adapt(vectors[: len(rivals)]).T
-            )
+            return torch.as_tensor(self.composer(inputs, vectors[: len(rivals)]))
 
     def pictures(self, pictures: Sequence[Shown]) -> Tensor:
         rows = [self._row_of[shown] for shown in pictures]
@@ -129,11 +132,6 @@ class Tuning(nn.Module):
         return torch.cat(
             [branch(torch.from_numpy(each).to(device).float()).float() for each in blocks]
         )
-
-
-def _main_axes(vectors: Tensor, count: int) -> Tensor:
-    centred = vectors - vectors.mean(dim=0)
-    return torch.as_tensor(torch.linalg.eigh(centred.T @ centred)[1][:, -count:].T)
 
 
 @torch.no_grad()

@@ -42,7 +42,9 @@ def judge(trial: Trial) -> Verdict:
         f"to {after[HEADLINE]:.1f} (±{margin[HEADLINE]:.1f})."
     )
     if gain > needed and after[HEADLINE] >= before[HEADLINE]:
-        return Verdict(True, f"Better. {figures}", 0, before, after, margin)
+        return Verdict(
+            True, f"Better: the targets rank clearly higher. {figures}", 0, before, after, margin
+        )
     if gain <= 0 or gain > needed:
         message = f"No better, so search is unchanged. {figures}"
         return Verdict(False, message, 0, before, after, margin)

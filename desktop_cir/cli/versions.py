@@ -3,7 +3,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click_default_group import DefaultGroup
 
 from desktop_cir.api import Library
 from desktop_cir.cli import common
@@ -11,7 +10,7 @@ from desktop_cir.library.versions import Version
 from desktop_cir.progress import Listener
 
 
-@click.group(cls=DefaultGroup, default="list", default_if_no_args=True)
+@click.group()
 def versions() -> None:
     """List trained versions, switch between them, and move them between libraries.
 

@@ -63,7 +63,7 @@ class TrainedComposer:
             return query
         inputs = composer_inputs(query.reading, embedder, self._numbers)
         names = [each.name for each in self._composer.get_inputs()]
-        feed = {name: array[None] for name, array in zip(names, inputs, strict=True)}
+        feed = {name: np.asarray(each)[None] for name, each in zip(names, inputs, strict=True)}
         if not (composed := self._composer.run(None, feed)[0][0]).any():
             return query
         learned = Learned(composed, self._adapted, lambda: self._back)

@@ -10,15 +10,15 @@ from desktop_cir.encoders.model import BRANCHES
 from trainer import estimating, tuning
 from trainer.bench import GALLERY, Bench
 from trainer.cases import pictures_in
-from trainer.familiarity import Familiarity
 from trainer.loop import learn
 from trainer.material import Material
 from trainer.method import Run, Trial
 from trainer.methods import quick
-from trainer.parts import Member, write_parts
+from trainer.parts import write_parts
 from trainer.precision import mixed_precision
+from trainer.scorer import Member
 
-SHARES = {"original share": 0.5, "tuned share": 0.5}
+SHARES = {"quick share": 0.7, "tuned share": 1.0}
 PICTURES_TO_SETTLE = 512
 # For the default model.
 FLOPS_PER_PICTURE, FLOPS_PER_TEXT, FLOPS_PER_TUNED_LABEL = 2.8e10, 8.5e9, 2e10
@@ -30,17 +30,15 @@ def fit(run: Run) -> Trial:
         material = Material(Bench.prepare(run))
         tuned = tuning.Tuning(material)
     with run.timing("training"):
-        on_vectors, curve = quick.learn_on_vectors(material)
-        curve = learn(run, tuned.lesson(), curve)
+        members, curve = quick.learn_on_vectors(material)
+        members = [each._replace(share=each.share * SHARES["quick share"]) for each in members]
+        curve = learn(run, tuned.lesson(members, SHARES["tuned share"]), curve)
         with torch.no_grad(), mixed_precision(run.device):
             some = tuned.pictures(pictures_in(material.bench.training)[:PICTURES_TO_SETTLE])
         tuned.composer.settle(some)
-        width = on_vectors.columns.stop
-        members = [
-            on_vectors._replace(share=SHARES["original share"]),
-            Member(tuned.composer, slice(width, width + some.shape[1]), SHARES["tuned share"]),
-        ]
-        write_parts(run.parts, members, Familiarity(material.labelled), material.words)
+        width = material.labelled.shape[1]
+        columns = slice(width, width + some.shape[1])
+        write_parts(material, [*members, Member(tuned.composer, columns, SHARES["tuned share"])])
         save_branches(tuned.branches, run.parts / BRANCHES)
     with run.timing("judging"):
         source = material.bench.searcher.model.source

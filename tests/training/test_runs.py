@@ -1,0 +1,184 @@
+"""Whole runs, with the tiny model."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+import trainer
+from desktop_cir import CirError, Round
+from desktop_cir.labelling.triplet import Triplet
+from desktop_cir.search.trained import COMPOSER
+from tests.helpers import run, run_json
+from tests.training.shop import found, held_out_targets, share_right
+from trainer import loop
+
+
+class StopError(Exception):
+    pass
+
+
+def stop_at(step):
+    def listener(progress):
+        if isinstance(progress, trainer.TrainingProgress) and progress.done >= step:
+            raise StopError
+
+    return listener
+
+
+def test_a_run_learns_and_tells_what_it_did(labelled, tinted):
+    before, steps = share_right(labelled, tinted), []
+    assert trainer.estimate(labelled).seconds > 0
+    report = trainer.train(labelled, seed=3, listener=steps.append)
+    assert (report.activated, report.version, labelled.versions.active()) == (True, 1, 1)
+    assert share_right(labelled, tinted) > max(0.8, 2 * before)
+    assert report.trained_on + report.held_out == len(tinted)
+    assert report.settings["seed"] == 3
+    assert report.margin["recall@10"] > 0
+    assert all(len(each.before) == len(each.after) == 5 for each in report.examples)
+    curves = [step.curve for step in steps if isinstance(step, trainer.TrainingProgress)]
+    assert curves[-1] == report.curve
+    assert len(curves[0]) < len(report.curve)
+    (version,) = labelled.versions.all()
+    assert trainer.Report.from_json(version.report).examples == report.examples
+    assert {file.suffix for file in version.folder.iterdir()} <= {".onnx", ".json"}
+
+    # The graph finds what scoring every picture finds.
+    for triplet in tinted[::20]:
+        exact = found(labelled, *triplet.rounds, candidates="all")
+        assert found(labelled, *triplet.rounds, candidates="graph") == exact
+
+
+def test_too_few_labels_are_counted(labelled, tinted):
+    assert trainer.estimate(labelled, triplets=tinted[:12]).more_needed == 18
+    report = trainer.train(labelled, triplets=tinted[:12])
+    assert (report.activated, report.more_needed) == (False, 18)
+    assert "Add 18 more" in report.message
+
+
+def test_copies_and_products_stay_on_one_side(labelled, tinted, tmp_path):
+    originals = [each.target for each in tinted]
+    for path in originals[:40]:
+        Image.open(path).resize((128, 128), Image.Resampling.NEAREST).save(f"{path}.big.png")
+    rows = [f"{at // 2},{path.name}" for at, path in enumerate(originals[40:])]
+    (tmp_path / "shop.csv").write_text("\n".join(["handle,image", *rows]))
+    labelled.index()
+    labelled.catalog.import_file(tmp_path / "shop.csv")
+    copies = [
+        Triplet(t.rounds, t.target.with_name(f"{t.target.name}.big.png")) for t in tinted[:40]
+    ]
+    held = held_out_targets(labelled, [*tinted, *copies])
+    pairs = [*zip(originals, (each.target for each in copies), strict=False)]
+    pairs += zip(originals[40::2], originals[41::2], strict=True)
+    assert len(held) >= 30
+    assert all((one in held) == (other in held) for one, other in pairs)
+
+
+def test_a_stopped_run_resumes_to_the_same_result(labelled, monkeypatch):
+    monkeypatch.setattr(loop, "SECONDS_PER_CHECKPOINT", 0)
+    whole = trainer.train(labelled)
+    labelled.versions.use(0)
+    with pytest.raises(StopError):
+        trainer.train(labelled, listener=stop_at(10))
+    assert labelled.versions.active() == 0
+    assert trainer.estimate(labelled).resumes
+    steps = []
+    resumed = trainer.train(labelled, listener=steps.append)
+    assert min(step.done for step in steps if isinstance(step, trainer.TrainingProgress)) > 5
+    assert resumed.curve == whole.curve
+    first, second = (version.folder / COMPOSER for version in labelled.versions.all())
+    assert first.read_bytes() == second.read_bytes()
+
+
+KILLED = """
+import os, shutil, sys
+import psutil, trainer
+from desktop_cir import Library
+
+def die(*_):
+    psutil.Process().kill()
+
+def copy_half(source, copy):
+    copy.write_bytes(source.read_bytes()[:100])
+    die()
+
+if sys.argv[2] == "saving":
+    shutil.copyfile = copy_half
+with Library(sys.argv[1]) as library:
+    is_due = lambda step: sys.argv[2] == "training" and getattr(step, "curve", None)
+    trainer.train(library, triplets=sys.argv[3], listener=lambda step: is_due(step) and die())
+"""
+
+
+@pytest.mark.parametrize("moment", ["training", "saving"])
+def test_a_killed_run_leaves_the_active_version_whole(labelled, tinted, tmp_path, moment):
+    trainer.train(labelled)
+    before = found(labelled, *tinted[0].rounds)
+    # New words, so that this run would win and be saved.
+    file = write_triplets(tmp_path / "new.jsonl", tinted, lambda word: word[::-1])
+    killed = subprocess.run([sys.executable, "-c", KILLED, labelled.folder, moment, file])
+    assert killed.returncode not in (0, 1)
+    assert [version.number for version in labelled.versions.all()] == [1]
+    (step,) = tinted[0].rounds
+    reply = run_json("search", step.text, "--image", step.image, "--library", labelled.folder)
+    assert [result["path"] for result in reply["results"][:10]] == [*map(str, before)]
+    assert trainer.train(labelled, triplets=file).activated
+
+
+def test_the_command_keeps_the_good_rows_and_search_needs_no_torch(labelled, tinted, tmp_path):
+    file = write_triplets(tmp_path / "labels.jsonl", tinted)
+    file.write_text(file.read_text() + "\nnot JSON")
+    report = run_json("train", "--triplets", file, "--library", labelled.folder)
+    assert report["activated"]
+    assert [reason.partition(":")[0] for reason in report["skipped"]] == ["Line 101"]
+    search = [sys.executable, "-X", "importtime", "-m", "desktop_cir", "search", "velmora"]
+    imports = subprocess.run(
+        [*search, "--library", labelled.folder], capture_output=True, text=True
+    )
+    assert imports.returncode == 0
+    assert "search.trained" in imports.stderr
+    assert " torch\n" not in imports.stderr
+
+
+def test_mistakes_are_named(labelled):
+    with pytest.raises(CirError, match="no method 'slow'"):
+        trainer.train(labelled, "slow")
+    with pytest.raises(CirError, match="A seed"):
+        trainer.train(labelled, seed=-1)
+    finished = run("train", "--triplets", "absent.csv", "--library", labelled.folder)
+    assert finished.returncode
+    assert "absent.csv" in finished.stderr
+    assert "Traceback" not in finished.stderr
+
+
+def test_deep_tunes_the_encoders_and_serves_once_the_library_is_encoded(labelled, tinted, tmp_path):
+    untrained = found(labelled, *tinted[0].rounds)
+    assert trainer.estimate(labelled, "deep").seconds > trainer.estimate(labelled).seconds
+    report = trainer.train(labelled, "deep")
+    assert report.activated
+    assert labelled.versions.is_waiting()
+    assert found(labelled, *tinted[0].rounds) == untrained
+    assert labelled.index() == len(tinted)
+    assert not labelled.versions.is_waiting()
+    assert share_right(labelled, tinted) > 0.8
+    outside = shutil.copy(tinted[0].rounds[0].image, tmp_path / "outside.png")
+    assert found(labelled, Round(outside, text="velmora"), top=3)
+
+    labelled.versions.roll_back()
+    assert found(labelled, *tinted[0].rounds) == untrained
+
+
+def write_triplets(file, triplets, reword=str):
+    rows = (
+        {
+            "reference": str(t.rounds[0].image),
+            "text": reword(t.rounds[0].text),
+            "target": str(t.target),
+        }
+        for t in triplets
+    )
+    file.write_text("\n".join(map(json.dumps, rows)))
+    return file
