@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import cast
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from desktop_cir.api import AnyPath, Library
 from desktop_cir.encoders.device import choose_device
@@ -168,7 +168,7 @@ def _method(name: str) -> Method:
 
 @contextmanager
 def _only_trainer(library: Library) -> Iterator[None]:
-    lock = FileLock(library.folder / "trainer.lock")
+    lock = library.versions.store.versions.trainer_lock()
     try:
         lock.acquire(timeout=2)
     except Timeout:

@@ -2,8 +2,11 @@
 
 import json
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from filelock import Timeout
 
 from desktop_cir.library import archive, snapshots
 from desktop_cir.library.store import Store
@@ -30,6 +33,7 @@ def purge(store: Store, listener: Listener) -> Purged:
             if pictures:
                 store.spaces.outdate_caches()
             store.references.drop_all_but(named)
+        _drop_training_work(store)
         if pictures:
             shutil.rmtree(store.cache_folder, ignore_errors=True)
         # Deleted rows stay readable in the file and its log until both are rewritten.
@@ -38,6 +42,12 @@ def purge(store: Store, listener: Listener) -> Purged:
         if space := store.spaces.serving():
             snapshots.update(store, space, listener)
     return Purged(pictures, models, backup)
+
+
+def _drop_training_work(store: Store) -> None:
+    """It holds the texts and vectors of labels that may since have been deleted."""
+    with suppress(Timeout), store.versions.trainer_lock().acquire(timeout=0):
+        shutil.rmtree(store.versions.work_folder, ignore_errors=True)
 
 
 def _drop_pictures(store: Store, named: str) -> tuple[int, Path | None]:

@@ -55,6 +55,9 @@ class Versions:
         self.folder, self._settings = folder, settings
         self.work_folder = folder / "work"  # what the trainer can make again
 
+    def trainer_lock(self) -> FileLock:
+        return FileLock(self.folder.with_name("trainer.lock"))
+
     def all(self) -> list[Version]:
         """Newest first."""
         found = (self.find(number) for number in sorted(self._numbers(), reverse=True))

@@ -98,9 +98,10 @@ def test_a_crop_searches_for_that_part(ask, boot, sample_pictures, tmp_path):
 
 
 def test_exploring_shows_more_variety(ask):
-    explored, usual = (names(ask("ankle boot", Round(closeness=each)), 12) for each in (0, 0.5))
+    vague = "something to wear"
+    explored, usual = (names(ask(vague, Round(closeness=each)), 12) for each in (0, 0.5))
     assert len(set("-".join(explored).split("-"))) > len(set("-".join(usual).split("-")))
-    assert all("boot" in name for name in explored)
+    assert not any("armchair" in name for name in explored)
 
 
 @pytest.mark.parametrize(

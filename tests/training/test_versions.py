@@ -42,6 +42,10 @@ def test_switching_moving_and_deleting(labelled, exported, tinted, tmp_path, tin
         other.versions.import_file(exported)
         assert found(other, *rounds) == trained
 
+    labelled.purge()
+    assert not labelled.versions.store.versions.work_folder.exists()
+    assert found(labelled, *rounds) == trained
+
     with pytest.raises(CirError, match="in use"):
         labelled.versions.delete(1)
     labelled.versions.use(0)
