@@ -1,7 +1,6 @@
 """The Python API. The window and the commands do everything through it."""
 
 import os
-import shutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial, wraps
@@ -232,7 +231,6 @@ class Library:
     def purge(self, listener: Listener = ignore) -> purging.Purged:
         """Drop the pictures that no file holds any more, and the vectors of earlier models."""
         self._engine = None
-        shutil.rmtree(self._store.versions.work_folder, ignore_errors=True)
         return purging.purge(self._store, listener)
 
     # Searching
@@ -341,10 +339,14 @@ class Library:
         self._store.files.retry(None if retry else media.NO_MEMORY)
 
     def _model(self, source: AnyPath | None, listener: Listener) -> Model:
+        space, versions = self._store.spaces.target(), self._store.versions
         if source:
             model = models.install(os.fspath(source), listener)
-        elif space := self._store.spaces.target():
-            model = self._store.versions.model_of(space, listener)
+            # Naming the library's own model again leaves its tuning on.
+            if space and space.fingerprint != model.fingerprint == versions.base_of(space):
+                model = versions.model_of(space, listener)
+        elif space:
+            model = versions.model_of(space, listener)
         else:
             model = models.install(listener=listener)
         prepare_concepts(model, listener)  # Now, so that the first search does not wait for it.

@@ -11,6 +11,7 @@ import numpy as np
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.encoders.device import CORES
 from desktop_cir.encoders.model import Model
+from desktop_cir.errors import CirError
 from desktop_cir.indexing.flow import Meter, map_ahead
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.store import Store
@@ -94,7 +95,8 @@ class Bench:
     def prepare(cls, run: Run) -> "Bench":
         cases, files = read_cases(run)
         require_enough(len({case.target for case in cases}))
-        sample = sample_of(run.store)
+        if not (sample := sample_of(run.store)):
+            raise CirError(f"Nothing is indexed in {run.store.folder}. Index a folder first.")
         searcher = Searcher(run, original_model(run), sample)
         problems = searcher.embedder.prepare(pictures_in(cases), files)
         run.skipped += problems.values()

@@ -39,7 +39,7 @@ def learn(run: Run, lesson: Lesson, earlier: Sequence[Point] = ()) -> tuple[Poin
     curve = _resume(file, lesson.module, optimiser) or list(earlier)
     first = curve[-1].step - offset if curve else 0
     steps_per_point, losses = max(1, lesson.steps // POINTS), []
-    started = saved = time.monotonic()
+    started = saved = time.perf_counter()
     for step in range(first, lesson.steps):
         torch.manual_seed(run.seed * 1_000_003 + step)  # So a resumed run repeats an unbroken one.
         for group, peak in zip(optimiser.param_groups, peaks, strict=True):
@@ -56,10 +56,10 @@ def learn(run: Run, lesson: Lesson, earlier: Sequence[Point] = ()) -> tuple[Poin
         if len(losses) == steps_per_point or done == lesson.steps:
             curve.append(_point(lesson, done, offset, losses))
             losses = []
-            if time.monotonic() - saved > SECONDS_PER_CHECKPOINT:
+            if time.perf_counter() - saved > SECONDS_PER_CHECKPOINT:
                 _save(file, lesson.module, optimiser, curve)
-                saved = time.monotonic()
-        rate = (done - first) / (time.monotonic() - started)
+                saved = time.perf_counter()
+        rate = (done - first) / (time.perf_counter() - started)
         run.listener(TrainingProgress("train", lesson.name, done, lesson.steps, rate, tuple(curve)))
     if first < lesson.steps:
         _save(file, lesson.module, optimiser, curve)

@@ -55,6 +55,7 @@ class Material:
     def __init__(self, bench: Bench) -> None:
         self.bench, self.device = bench, bench.run.device.kind
         self.cases = [*bench.training, *bench.held_out]
+        bench.run.resume_only_on((bench.training, bench.held_out, bench.sample))
         self.training = range(len(bench.training))
         self.held_out = range(len(bench.training), len(self.cases))
         self.queries = bench.searcher.queries(self.cases)

@@ -1,5 +1,6 @@
 """What a training method is given, and what it hands back."""
 
+import hashlib
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -33,6 +34,14 @@ class Run:
     listener: Listener
     skipped: list[str] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
+
+    def resume_only_on(self, material: object) -> None:
+        """Drop a stopped run's files if they were made from other material, or another split."""
+        stamp = self.work / f"{digest_of(material)}.stamp"
+        if not stamp.exists():
+            for file in filter(Path.is_file, list(self.work.iterdir())):
+                file.unlink()
+            stamp.touch()
 
     @contextmanager
     def timing(self, phase: str) -> Iterator[None]:
@@ -70,3 +79,7 @@ class Method(Protocol):
 
     def seconds(self, run: Run) -> float:
         """About how long `fit` would take here. Takes a few seconds at most."""
+
+
+def digest_of(values: object) -> str:
+    return hashlib.sha256(repr(values).encode(errors="surrogatepass")).hexdigest()[:16]

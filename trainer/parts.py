@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pad
 
-from desktop_cir.search.signals import ranker
+from desktop_cir.library.versions import RANKER
 from desktop_cir.search.trained import ADAPTER, COMPOSER, WORDS, WORDS_READ
 from trainer.familiarity import Familiarity
 from trainer.material import Material
@@ -67,8 +67,8 @@ def write_parts(material: Material, members: Sequence[Member]) -> None:
     any_count = ({0: torch.export.Dim.DYNAMIC},)
     _export(_Adapting(members, material), (torch.ones(2, width),), run.parts / ADAPTER, any_count)
     (run.parts / WORDS).write_text(json.dumps(material.words))
-    if run.active and (run.active.folder / ranker.FILE).exists():
-        shutil.copyfile(run.active.folder / ranker.FILE, run.parts / ranker.FILE)
+    if run.active and (run.active.folder / RANKER).exists():
+        shutil.copyfile(run.active.folder / RANKER, run.parts / RANKER)
 
 
 def _read(vectors: Tensor, columns: slice) -> Tensor:

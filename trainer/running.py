@@ -1,6 +1,5 @@
 """One run, whatever its method: learn, judge on held-out labels, and activate only if better."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -18,9 +17,9 @@ from desktop_cir.errors import CirError
 from desktop_cir.labelling.reading import read_triplets
 from desktop_cir.labelling.triplet import Triplet
 from desktop_cir.library.database import storage_advice
-from desktop_cir.library.versions import write_manifest
+from desktop_cir.library.versions import RANKER, write_manifest
 from desktop_cir.progress import Listener, ignore
-from trainer.method import Method, Run, TooFewLabelsError, Trial
+from trainer.method import Method, Run, TooFewLabelsError, Trial, digest_of
 from trainer.report import Estimate, Report
 from trainer.verdict import judge
 
@@ -30,6 +29,7 @@ METHODS = {
     "deep": "trainer.methods.deep",
     "rank": "trainer.methods.rank",
 }
+UNDER_RANKER = " That is without your trained ranking, which is kept. Train it again to fit."
 
 Triplets = AnyPath | Sequence[Triplet] | None
 
@@ -89,9 +89,10 @@ def estimate(
 
 def _conclude(library: Library, run: Run, method: str, trial: Trial) -> Report:
     verdict = judge(trial)
+    is_under_ranker = method != "rank" and (run.parts / RANKER).exists()
     report = Report(
         method,
-        verdict.message,
+        verdict.message + UNDER_RANKER * (is_under_ranker and verdict.is_better),
         activated=verdict.is_better,
         more_needed=verdict.more_needed,
         before=verdict.before,
@@ -138,19 +139,20 @@ def _run(
     store, skipped = library.versions.store, []
     if not (space := store.spaces.serving()):
         raise CirError(f"Nothing is indexed in {library.folder}. Index a folder first.")
+    if library.versions.is_waiting():  # What it would have to beat does not serve yet.
+        raise CirError("The pictures are being encoded again. Train when indexing has finished.")
     if triplets is None:
         triplets = library.labels.triplets()
     elif isinstance(triplets, str | os.PathLike):
         file = read_triplets(triplets, pictures, encoding)
         triplets, skipped = file.triplets, [f"Line {at}: {why}" for at, why in file.problems]
-    settings = repr((method, seed, space.fingerprint, judged, list(triplets)))
-    name = hashlib.sha256(settings.encode(errors="surrogatepass")).hexdigest()[:16]
+    name = digest_of((method, seed, space.fingerprint, judged, list(triplets)))
     work = store.versions.work_folder / f"run-{name}"
     return Run(
         store=store,
         space=space,
         model=store.versions.model_of(space, listener),
-        active=store.versions.active(space),
+        active=store.versions.find(store.versions.active_number(space)),  # None if damaged
         triplets=triplets,
         judged=Path(judged) if judged else None,
         seed=seed,

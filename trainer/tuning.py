@@ -22,13 +22,14 @@ from trainer.precision import mixed_precision, round_weights
 from trainer.scorer import Member, principal_axes
 
 SETTINGS = {
-    "tuning epochs": 4,
+    "tuning epochs": 6,
     "tuning batch": 64,
     "lookalikes": 16,
     "branch rate": 1e-4,
     "composer rate": 1e-3,
 }
 DECAY = 0.05
+PATCHES_SEEN = 0.75  # in each step. It saves time, and a picture never looks the same twice.
 AT_ONCE = 128  # when no gradients are kept
 
 
@@ -127,11 +128,16 @@ class Tuning(nn.Module):
         return self._encoded(self._for_pictures, self._pictures, rows)
 
     def _encoded(self, branch: Branch, tokens: trunks.Tokens, rows: list[int]) -> Tensor:
-        blocks = (tokens[rows[at : at + AT_ONCE]] for at in range(0, len(rows), AT_ONCE))
-        device = self._material.device
-        return torch.cat(
-            [branch(torch.from_numpy(each).to(device).float()).float() for each in blocks]
-        )
+        vectors = []
+        for at in range(0, len(rows), AT_ONCE):
+            block = torch.from_numpy(tokens[rows[at : at + AT_ONCE]])
+            if self.training and branch.is_for_pictures:
+                seen = torch.rand(block.shape[:2]).argsort()[
+                    :, : int(PATCHES_SEEN * block.shape[1])
+                ]
+                block = block.take_along_dim(seen[..., None], dim=1)
+            vectors.append(branch(block.to(self._material.device).float()).float())
+        return torch.cat(vectors)
 
 
 @torch.no_grad()

@@ -20,7 +20,7 @@ from desktop_cir.library.spaces import Space
 from desktop_cir.progress import Listener, ignore
 
 FORMAT = 1
-MANIFEST = "version.json"
+MANIFEST, RANKER = "version.json", "ranker.safetensors"
 UNTRAINED = 0
 
 
@@ -88,8 +88,10 @@ class Versions:
 
     def original_of(self, space: Space, listener: Listener = ignore) -> Model:
         """That model, as it was before any tuning."""
-        bases = (each.base for each in self.all() if each.space == space.fingerprint)
-        return models.require(next(bases, space.fingerprint), space.source, listener)
+        return models.require(self.base_of(space), space.source, listener)
+
+    def base_of(self, space: Space) -> str:
+        return str(self._settings.get("tuned_from", {}).get(space.fingerprint, space.fingerprint))
 
     def activate(self, fingerprint: str, number: int) -> None:
         active = self._settings.get("active_versions", {})
@@ -100,7 +102,11 @@ class Versions:
         with self._next() as (number, draft):
             for file in parts.iterdir():
                 shutil.copyfile(file, draft / file.name)
-        return read_version(self.folder / str(number), number)
+        version = read_version(self.folder / str(number), number)
+        # Also in the database, so that the way back outlasts damage to the version.
+        bases = self._settings.get("tuned_from", {})
+        self._settings.set("tuned_from", {**bases, version.space: version.base})
+        return version
 
     def delete(self, number: int) -> None:
         folder = self.folder / str(number)

@@ -6,8 +6,9 @@ import pytest
 from safetensors.numpy import save_file
 
 from desktop_cir import CirError, Request, Round
+from desktop_cir.library.versions import RANKER
 from desktop_cir.search import ranking, wire
-from desktop_cir.search.signals.ranker import FILE, load_ranker
+from desktop_cir.search.signals.ranker import load_ranker
 from tests.helpers import write_picture
 from tests.ranking.conftest import attach
 
@@ -116,7 +117,7 @@ def test_a_ranker_travels_with_its_version_unless_it_is_damaged(
     library.versions.use(0)
     with ZipFile(tmp_path / "good.zip") as good, ZipFile(tmp_path / "bad.zip", "w") as bad:
         for name in good.namelist():
-            bad.writestr(name, b"not a ranker" if name == FILE else good.read(name))
+            bad.writestr(name, b"not a ranker" if name == RANKER else good.read(name))
     with pytest.raises(CirError, match="damaged"):
         library.versions.import_file(tmp_path / "bad.zip")
     assert library.versions.active() == 0
@@ -138,8 +139,8 @@ def test_a_ranker_travels_with_its_version_unless_it_is_damaged(
 )
 def test_a_damaged_ranker_is_refused(tmp_path, weights, about):
     tensors = {kind: np.array(each, np.float32) for kind, each in (weights or {}).items()}
-    save_file(tensors, tmp_path / FILE, {"depth": "9", "signals": '["hsv"]', **about})
+    save_file(tensors, tmp_path / RANKER, {"depth": "9", "signals": '["hsv"]', **about})
     if not weights:
-        (tmp_path / FILE).write_bytes(b"not a ranker")
+        (tmp_path / RANKER).write_bytes(b"not a ranker")
     with pytest.raises(CirError, match="damaged"):
         load_ranker(tmp_path)

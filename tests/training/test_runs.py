@@ -93,6 +93,20 @@ def test_a_stopped_run_resumes_to_the_same_result(labelled, monkeypatch):
     assert first.read_bytes() == second.read_bytes()
 
 
+def test_a_stopped_run_starts_again_if_its_split_has_changed(
+    labelled, tinted, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(loop, "SECONDS_PER_CHECKPOINT", 0)
+    with pytest.raises(StopError):
+        trainer.train(labelled, listener=stop_at(10))
+    rows = [f"{at // 2},{each.target.name}" for at, each in enumerate(tinted)]
+    (tmp_path / "shop.csv").write_text("\n".join(["handle,image", *rows]))
+    labelled.catalog.import_file(tmp_path / "shop.csv")
+    steps = []
+    trainer.train(labelled, listener=steps.append)
+    assert min(step.done for step in steps if isinstance(step, trainer.TrainingProgress)) == 1
+
+
 KILLED = """
 import os, shutil, sys
 import psutil, trainer
@@ -154,19 +168,24 @@ def test_mistakes_are_named(labelled):
     assert "Traceback" not in finished.stderr
 
 
-def test_deep_tunes_the_encoders_and_serves_once_the_library_is_encoded(labelled, tinted, tmp_path):
+def test_deep_serves_once_the_library_is_encoded_again(labelled, tinted, tmp_path, tiny_model):
     untrained = found(labelled, *tinted[0].rounds)
     assert trainer.estimate(labelled, "deep").seconds > trainer.estimate(labelled).seconds
     report = trainer.train(labelled, "deep")
     assert report.activated
     assert labelled.versions.is_waiting()
     assert found(labelled, *tinted[0].rounds) == untrained
-    assert labelled.index() == len(tinted)
+    with pytest.raises(CirError, match="being encoded again"):
+        trainer.train(labelled)
+    assert labelled.index(model=tiny_model) == len(tinted)
     assert not labelled.versions.is_waiting()
     assert share_right(labelled, tinted) > 0.8
     outside = shutil.copy(tinted[0].rounds[0].image, tmp_path / "outside.png")
     assert found(labelled, Round(outside, text="velmora"), top=3)
 
+    # Damage to the version closes neither the way forward nor the way back.
+    (labelled.versions.all()[0].folder / COMPOSER).unlink()
+    assert trainer.estimate(labelled).labels == len(tinted)
     labelled.versions.roll_back()
     assert found(labelled, *tinted[0].rounds) == untrained
 

@@ -18,7 +18,8 @@ from trainer.parts import write_parts
 from trainer.precision import mixed_precision
 from trainer.scorer import Member
 
-SHARES = {"quick share": 0.7, "tuned share": 1.0}
+# The shares grow towards these with the number of labels, and are half-way at the last.
+TUNED_SHARE, QUICK_GIVES_UP, HALF_WAY = 1.2, 0.4, 2000
 PICTURES_TO_SETTLE = 512
 # For the default model.
 FLOPS_PER_PICTURE, FLOPS_PER_TEXT, FLOPS_PER_TUNED_LABEL = 2.8e10, 8.5e9, 2e10
@@ -31,20 +32,22 @@ def fit(run: Run) -> Trial:
         tuned = tuning.Tuning(material)
     with run.timing("training"):
         members, curve = quick.learn_on_vectors(material)
-        members = [each._replace(share=each.share * SHARES["quick share"]) for each in members]
-        curve = learn(run, tuned.lesson(members, SHARES["tuned share"]), curve)
+        maturity = len(material.training) / (len(material.training) + HALF_WAY)
+        share, kept = TUNED_SHARE * maturity, 1 - QUICK_GIVES_UP * maturity
+        members = [each._replace(share=each.share * kept) for each in members]
+        curve = learn(run, tuned.lesson(members, share), curve)
         with torch.no_grad(), mixed_precision(run.device):
             some = tuned.pictures(pictures_in(material.bench.training)[:PICTURES_TO_SETTLE])
         tuned.composer.settle(some)
         width = material.labelled.shape[1]
         columns = slice(width, width + some.shape[1])
-        write_parts(material, [*members, Member(tuned.composer, columns, SHARES["tuned share"])])
+        write_parts(material, [*members, Member(tuned.composer, columns, share)])
         save_branches(tuned.branches, run.parts / BRANCHES)
     with run.timing("judging"):
         source = material.bench.searcher.model.source
         model = models.install(source, run.listener, run.parts / BRANCHES)
         trial = material.bench.trial(model)
-    settings = {**quick.SETTINGS, **tuning.SETTINGS, **SHARES}
+    settings = {**quick.SETTINGS, **tuning.SETTINGS, "tuned share": round(share, 2)}
     return replace(trial, curve=curve, settings=settings, space=model.fingerprint)
 
 

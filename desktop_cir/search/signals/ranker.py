@@ -11,11 +11,11 @@ from safetensors.numpy import save
 
 from desktop_cir.arrays import Floats
 from desktop_cir.errors import CirError
+from desktop_cir.library.versions import RANKER
 from desktop_cir.search.signals.parts import KINDS
 from desktop_cir.search.signals.pool import DEFAULT, OF_COLOURS, OF_TEXT, SIGNALS, Pool, Table
 from desktop_cir.search.signals.shares import LEARNED
 
-FILE = "ranker.safetensors"
 DEEPEST = 2000
 HEAVIEST = 1e6
 
@@ -60,15 +60,15 @@ class Ranker:
     def save(self, folder: Path) -> None:
         about = {"depth": str(self.depth), "signals": json.dumps(SIGNALS)}
         tensors = {kind: np.ascontiguousarray(w, np.float32) for kind, w in self.weights.items()}
-        (folder / FILE).write_bytes(save(tensors, about))
+        (folder / RANKER).write_bytes(save(tensors, about))
 
 
 def load_ranker(folder: Path) -> Ranker | None:
     """None if the version in this folder has no ranker."""
-    if not (folder / FILE).exists():
+    if not (folder / RANKER).exists():
         return None
     try:
-        with safe_open(folder / FILE, "numpy") as file:
+        with safe_open(folder / RANKER, "numpy") as file:
             about, kinds = file.metadata() or {}, file.keys()
             stored = {kind: file.get_tensor(kind) for kind in kinds}
         return _checked(int(about["depth"]), json.loads(about["signals"]), stored)
