@@ -25,7 +25,10 @@ def internet_calls(arguments, log):
     }
     trace = ["strace", "--follow-forks", "--seccomp-bpf", "--trace=%network", "--output", log]
     subprocess.run([*trace, *arguments], env=environment, check=True, capture_output=True)
-    return [line for line in log.read_text().splitlines() if "AF_INET" in line]
+    # torch's exporter makes a UUID, for which libuuid opens a datagram socket to read the network
+    # card's address. Any use of one names an address, and so still shows.
+    lines = log.read_text().splitlines()
+    return [line for line in lines if "AF_INET" in line and "(AF_INET, SOCK_DGRAM" not in line]
 
 
 def test_the_trace_sees_a_socket_in_a_child_process(tmp_path):
@@ -46,7 +49,7 @@ def test_indexing_and_searching_open_no_socket(real_model, tmp_path):
         assert internet_calls(arguments, tmp_path / "log") == []
 
 
-def test_training_opens_no_socket(tiny_model, tmp_path):
+def test_training_makes_no_connection(tiny_model, tmp_path):
     triplets = write_tinted(tmp_path / "tinted")
     with Library(tmp_path / "library") as library:
         library.index([tmp_path / "tinted"], model=tiny_model)

@@ -182,7 +182,7 @@ def test_cirr(tmp_path):
 
 
 def test_paths_of_another_computer_are_found_only_in_folders_that_agree(photos):
-    rows = "text,target\nred,D:\\Work\\Trip\\4.PNG\nred,/work/home/5.png\n"
+    rows = "text,target\nred,D:\\Work\\Trip\\4.PNG\nred,/srv/home/5.png\n"
     found = read_triplets(write(photos / "a.csv", rows), photos)
     assert found.triplets == [simple(None, "red", photos / "trip/4.png")]
     assert [line for line, _ in found.problems] == [3]

@@ -39,6 +39,8 @@ def read_whole(pillow_format: str, request: Request) -> Raster:
 def read_rows(pillow_format: str, request: Request) -> Raster:
     """Read a format that is stored row by row, keeping the rows before any damage."""
     image = open_as(request.stream, pillow_format)
+    # After a failed load, Pillow keeps only pixels that were allocated beforehand.
+    ImageFile.ImageFile.load_prepare(image)
     try:
         image.load()
     except (OSError, SyntaxError) as error:

@@ -1,9 +1,11 @@
 """Thumbnails and previews, decoded away from the GUI thread."""
 
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PIL import Image
+from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage
 
 from desktop_cir.api import Library
@@ -109,10 +111,10 @@ def _thumbnail(library: Library, picture: int | PictureKey, side: int) -> QImage
         if not (found := library.find(picture)):
             return None
         picture = found.id
-    image = QImage.fromData(library.thumbnail(picture) or b"")
-    if max(image.width(), image.height()) > side:
-        size = image.size().scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
-        image = image.scaled(
-            size.expandedTo(QSize(1, 1)), mode=Qt.TransformationMode.SmoothTransformation
-        )
-    return None if image.isNull() else image
+    # Not QImage.fromData: it takes Qt's locks while it holds the GIL, which can freeze the window.
+    try:
+        image = Image.open(BytesIO(library.thumbnail(picture) or b""), formats=["JPEG"])
+        image.thumbnail((side, side))
+        return as_image(jobs.pixels_of(image, image.size))
+    except OSError:
+        return None

@@ -87,15 +87,15 @@ def preview(library: Library, key: PictureKey, side: int) -> Pixels:
     decoded = library.open_picture(key, max(1, side * min(sides) // max(sides)))
     image = decoded.image
     image.thumbnail((side, side), Image.Resampling.LANCZOS)
-    return _pixels(image, (decoded.width, decoded.height))
+    return pixels_of(image, (decoded.width, decoded.height))
 
 
 def draw_products(_: Library, titles: list[str], side: int) -> list[Pixels]:
     products = {product.title: product for product in sample.products()}
-    return [_pixels(sample.draw(products[title], side), (side, side)) for title in titles]
+    return [pixels_of(sample.draw(products[title], side), (side, side)) for title in titles]
 
 
-def _pixels(image: Image.Image, original_size: tuple[int, int]) -> Pixels:
+def pixels_of(image: Image.Image, original_size: tuple[int, int]) -> Pixels:
     return Pixels(image.convert("RGBA").tobytes("raw", "BGRA"), image.size, original_size)
 
 
