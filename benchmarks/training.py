@@ -25,15 +25,17 @@ def score(library, file, measure, **options):
     return fmean(kind[measure] for kind in library.evaluate(file, **options).values())
 
 
-def train_and_score(library, method, triplets, seed, test):
+def train_and_score(library, method, triplets, seed, test, untrained):
     library.versions.use(0)
+    expected = trainer.estimate(library, method, triplets=triplets, seed=seed).seconds
     start = time.perf_counter()
     report = trainer.train(library, method, triplets=triplets, seed=seed)
     seconds = time.perf_counter() - start
     library.index()
-    (scores,) = library.evaluate(test).values()
+    (scores,) = library.evaluate(test).values() if report.activated else (untrained,)
     recalls = " / ".join(f"{scores[f'recall@{k}']:.1f}" for k in (1, 10, 50))
-    print(f"  seed {seed}: {recalls} in {seconds:.0f} s {report.seconds}. {report.message}")
+    print(f"  seed {seed}: {recalls} in {seconds:.0f} s, estimated {expected:.0f} s")
+    print(f"    {report.seconds}. {report.message}")
     return scores["recall@10"]
 
 
@@ -56,11 +58,14 @@ def main(data, work, method, sizes):
     test, exported = data / "shoes/test.jsonl", work / f"{method}.zip"
     with Library(work / "shoes") as library:
         library.index([data / "shoes/gallery"])
-        print(f"Untrained: {score(library, test, 'recall@10', composer='untrained'):.1f}")
+        (untrained,) = library.evaluate(test, composer="untrained").values()
+        print(f"Untrained: {untrained['recall@10']:.1f}")
         for size in sizes or [len(triplets)]:
             print(f"{size} triplets, Recall@1 / 10 / 50")
             recalls = [
-                train_and_score(library, method, random.Random(s).sample(triplets, size), s, test)
+                train_and_score(
+                    library, method, random.Random(s).sample(triplets, size), s, test, untrained
+                )
                 for s in range(3 if method == "quick" else 1)
             ]
             print(f"  mean Recall@10: {fmean(recalls):.1f}")

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 LANDMARKS = 256
 # Cosines to the nearest landmark: all but this share of the labelled pictures count in full,
 UNUSUAL_SHARE = 0.005
-FADE = 0.08  # and a picture that lies this much further off does not count at all.
+FADE = 0.03  # and a picture that lies this much further off does not count at all.
 
 
 class Familiarity(nn.Module):

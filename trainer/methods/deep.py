@@ -19,10 +19,10 @@ from trainer.precision import mixed_precision
 from trainer.scorer import Member
 
 # The shares grow towards these with the number of labels, and are half-way at the last.
-TUNED_SHARE, QUICK_GIVES_UP, HALF_WAY = 1.2, 0.4, 2000
+TUNED_SHARE, QUICK_GIVES_UP, HALF_WAY = 1.5, 0.4, 2000
 PICTURES_TO_SETTLE = 512
 # For the default model.
-FLOPS_PER_PICTURE, FLOPS_PER_TEXT, FLOPS_PER_TUNED_LABEL = 2.8e10, 8.5e9, 2e10
+FLOPS_PER_PICTURE, FLOPS_PER_TEXT, FLOPS_PER_TUNED_LABEL = 2.8e10, 8.5e9, 1.7e10
 TEXTS_PER_EXPORT = 10_000
 
 
