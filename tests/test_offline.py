@@ -25,10 +25,7 @@ def internet_calls(arguments, log):
     }
     trace = ["strace", "--follow-forks", "--seccomp-bpf", "--trace=%network", "--output", log]
     subprocess.run([*trace, *arguments], env=environment, check=True, capture_output=True)
-    # torch's exporter makes a UUID, for which libuuid opens a datagram socket to read the network
-    # card's address. Any use of one names an address, and so still shows.
-    lines = log.read_text().splitlines()
-    return [line for line in lines if "AF_INET" in line and "(AF_INET, SOCK_DGRAM" not in line]
+    return [line for line in log.read_text().splitlines() if "AF_INET" in line]
 
 
 def test_the_trace_sees_a_socket_in_a_child_process(tmp_path):
@@ -56,5 +53,8 @@ def test_training_makes_no_connection(tiny_model, tmp_path):
         for triplet in triplets:
             library.labels.add(triplet.rounds, triplet.target)
         arguments = command("train", "--method", "deep", "--library", library.folder)
-        assert internet_calls(arguments, tmp_path / "log") == []
+        calls = internet_calls(arguments, tmp_path / "log")
+        # For a UUID, libuuid opens a datagram socket to read the network card's address. Any use
+        # of one names an address, and so still shows.
+        assert [call for call in calls if "socket(AF_INET, SOCK_DGRAM" not in call] == []
         assert library.versions.active() == 1

@@ -102,6 +102,7 @@ def test_exploring_shows_more_variety(ask):
     explored, usual = (names(ask(vague, Round(closeness=each)), 12) for each in (0, 0.5))
     assert len(set("-".join(explored).split("-"))) > len(set("-".join(usual).split("-")))
     assert not any("armchair" in name for name in explored)
+    assert all("boot" in name for name in names(ask("ankle boot", Round(closeness=0)), 12))
 
 
 @pytest.mark.parametrize(
