@@ -28,9 +28,14 @@ def group_targets(
 ) -> dict[PictureKey, int]:
     """For each of the distinct targets, a number that its near-duplicates and its product share."""
     links = [*_of_one_product(store, targets), *_near_duplicates(store, targets, vectors, files)]
+    return dict(zip(targets, linked_groups(links, len(targets)), strict=True))
+
+
+def linked_groups(links: Sequence[tuple[int, int]], count: int) -> list[int]:
+    """For each of `count` items, a number shared with all that it is linked to, however far."""
     ends = np.array(links, np.int64).reshape(-1, 2).T
-    graph = coo_array((np.ones(len(links)), tuple(ends)), shape=(len(targets), len(targets)))
-    return dict(zip(targets, connected_components(graph, directed=False)[1].tolist(), strict=True))
+    graph = coo_array((np.ones(len(links)), tuple(ends)), shape=(count, count))
+    return list(connected_components(graph, directed=False)[1].tolist())
 
 
 def held_out_groups(targets: Sequence[PictureKey], groups: Mapping[PictureKey, int]) -> set[int]:

@@ -4,8 +4,6 @@ import hashlib
 from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.spaces import Space
@@ -13,7 +11,7 @@ from desktop_cir.library.store import Store
 from desktop_cir.search.marks import marks_after
 from desktop_cir.search.sources import key_of
 from trainer.ranking.searches import Judged
-from trainer.splitting import group_targets, held_out_groups
+from trainer.splitting import group_targets, held_out_groups, linked_groups
 
 # More answers than these are a category, such as every red dress. Categories overlap so widely
 # that linking by each picture would leave one group, so only equal ones are linked.
@@ -38,9 +36,7 @@ def groups_of(store: Store, space: Space, searches: Sequence[Judged]) -> list[in
     links = [
         (first.setdefault(tie, at), at) for at, one in enumerate(searches) for tie in ties(one)
     ]
-    ends = np.array(links, np.int64).reshape(-1, 2).T
-    graph = coo_array((np.ones(len(links)), tuple(ends)), shape=(len(searches), len(searches)))
-    return list(connected_components(graph, directed=False)[1].tolist())
+    return linked_groups(links, len(searches))
 
 
 def held_out(searches: Sequence[Judged], groups: Sequence[int]) -> set[int]:
