@@ -5,13 +5,14 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any
 
 from desktop_cir.errors import CirError
 from desktop_cir.labelling.formulas import defused
 from desktop_cir.labelling.label import Label, as_json
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.store import Store
+from desktop_cir.new_files import new_file
 from desktop_cir.search.request import Round
 
 Paths = dict[PictureKey, str]
@@ -45,16 +46,8 @@ def export(store: Store, labels: Sequence[Label], file: Path) -> Exported:
         key: (path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path))
         for key, path in files_of(store, labels).items()
     }
-    try:
-        stream = file.open("x", encoding=encoding, newline="")
-    except FileExistsError:
-        raise CirError(f"{file} already exists. Give the export a new name.") from None
-    try:
-        with stream:
-            return write(labels, paths, stream)
-    except BaseException:
-        file.unlink()
-        raise
+    with new_file(file, "x", encoding=encoding, newline="") as stream:
+        return write(labels, paths, stream)
 
 
 def files_of(store: Store, labels: Iterable[Label]) -> dict[PictureKey, Path]:
@@ -76,7 +69,7 @@ def with_paths(value: Any, paths: Paths) -> Any:
     return {name: with_paths(part, paths) for name, part in value.items()}
 
 
-def _write_json_lines(labels: Sequence[Label], paths: Paths, stream: TextIO) -> Exported:
+def _write_json_lines(labels: Sequence[Label], paths: Paths, stream: IO[str]) -> Exported:
     for label in labels:
         line = json.dumps(with_paths(as_json(label.triplet), paths), ensure_ascii=False)
         # A file's name need not be Unicode. Its escape is also JSON's.
@@ -84,7 +77,7 @@ def _write_json_lines(labels: Sequence[Label], paths: Paths, stream: TextIO) -> 
     return Exported(len(labels))
 
 
-def _write_csv(labels: Sequence[Label], paths: Paths, stream: TextIO) -> Exported:
+def _write_csv(labels: Sequence[Label], paths: Paths, stream: IO[str]) -> Exported:
     nameable = {
         key: path
         for key, path in paths.items()
@@ -110,7 +103,7 @@ def _is_flat(label: Label) -> bool:
 
 
 # Excel reads UTF-8 only after a byte order mark.
-WRITERS: dict[str, tuple[Callable[[Sequence[Label], Paths, TextIO], Exported], str]] = {
+WRITERS: dict[str, tuple[Callable[[Sequence[Label], Paths, IO[str]], Exported], str]] = {
     ".jsonl": (_write_json_lines, "utf-8"),
     ".csv": (_write_csv, "utf-8-sig"),
 }

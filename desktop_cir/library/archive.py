@@ -13,27 +13,22 @@ from tempfile import TemporaryDirectory
 
 from sqlite_utils import Database
 
-from desktop_cir.errors import CirError
 from desktop_cir.library.layout import BACKUPS_FOLDER, DATABASE_FILE, REFERENCES_FOLDER
 from desktop_cir.library.schema import USER_TABLES, migrations
+from desktop_cir.new_files import new_file
 
 
 def write(db: Database, folder: Path, file: Path) -> None:
     """Back up the library in `folder`, which `db` has open."""
     with TemporaryDirectory() as temporary:
         _copy_user_tables(db, Path(temporary, DATABASE_FILE))
-        try:
-            stream = file.open("xb")
-        except FileExistsError:
-            raise CirError(f"{file} already exists. Give the backup a new name.") from None
-        try:
-            with stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.write(Path(temporary, DATABASE_FILE), DATABASE_FILE)
-                for kept in sorted(folder.glob(f"{REFERENCES_FOLDER}/*")):
-                    archive.write(kept, kept.relative_to(folder), zipfile.ZIP_STORED)
-        except BaseException:
-            file.unlink()
-            raise
+        with (
+            new_file(file) as stream,
+            zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive,
+        ):
+            archive.write(Path(temporary, DATABASE_FILE), DATABASE_FILE)
+            for kept in sorted(folder.glob(f"{REFERENCES_FOLDER}/*")):
+                archive.write(kept, kept.relative_to(folder), zipfile.ZIP_STORED)
 
 
 def write_before(step: str, db: Database, folder: Path) -> Path:
