@@ -258,7 +258,7 @@ class Library:
         return evaluation.evaluate(
             Path(file),
             lambda request: self.search(request, candidates=candidates),
-            lambda path: self._store.files.digest_at(path) is not None,
+            self._store,
             composer,
             listener,
         )

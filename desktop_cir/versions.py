@@ -14,6 +14,7 @@ from desktop_cir.library.database import storage_advice
 from desktop_cir.library.spaces import Space
 from desktop_cir.library.store import Store
 from desktop_cir.library.versions import MANIFEST, UNTRAINED, Version, read_version
+from desktop_cir.new_files import new_file
 from desktop_cir.progress import Listener, ignore
 
 MAX_BYTES = 2_000_000_000
@@ -79,21 +80,14 @@ class TrainedVersions:
     def export(self, number: int, file: str | os.PathLike[str]) -> None:
         """Write a version to a new ZIP file, without its example searches."""
         version, file = self._get(number), Path(file)
-        try:
-            stream = file.open("xb")
-        except FileExistsError:
-            raise CirError(f"{file} already exists. Choose a new name.") from None
-        except OSError as error:
-            raise CirError(f"Cannot write {file} ({error.strerror}). Choose another.") from None
-        try:
-            with storage_advice(file.parent), stream, zipfile.ZipFile(stream, "w") as archive:
-                archive.writestr(MANIFEST, version.manifest_to_share())
-                for part in sorted(version.folder.iterdir()):
-                    if part.name not in (MANIFEST, sealed.SEAL):
-                        archive.write(part, part.name)
-        except BaseException:
-            file.unlink()
-            raise
+        with (
+            storage_advice(file.parent),
+            new_file(file) as stream,
+            zipfile.ZipFile(stream, "w") as archive,
+        ):
+            archive.writestr(MANIFEST, version.manifest_to_share())
+            for part in version.parts():
+                archive.write(part, part.name)
 
     def import_file(self, file: str | os.PathLike[str], *, listener: Listener = ignore) -> Version:
         """Add an exported version and use it."""
@@ -117,7 +111,7 @@ class TrainedVersions:
             )
         if model := models.installed(version.space):
             return model
-        return models.require(version.space, original.source, listener, version.branches)
+        return models.require(version.space, original.source, listener, version.extension)
 
     def _target(self) -> Space:
         if not (space := self.store.spaces.target()):

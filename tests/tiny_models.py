@@ -8,6 +8,7 @@ import string
 import tokenizers
 import torch
 import transformers
+from safetensors.torch import save_file
 
 TOWER = {
     "hidden_size": 32,
@@ -45,3 +46,40 @@ def _letter_tokenizer(starts_with_token):
     return transformers.PreTrainedTokenizerFast(
         tokenizer_object=letters, pad_token="<pad>", eos_token="<end>"
     )
+
+
+def write_tiny_resnet(folder, bottleneck=False):
+    """Random weights under torchvision's names, with one block in each stage."""
+    torch.manual_seed(0)
+    nn, layers, inputs = torch.nn, {}, 8
+    layers["conv1"], layers["bn1"] = nn.Conv2d(3, inputs, 7, bias=False), nn.BatchNorm2d(inputs)
+    for stage, width in enumerate((16, 24, 32, 40), 1):
+        inner = width // 4
+        shapes = [(inputs, width, 3), (width, width, 3)]
+        if bottleneck:
+            shapes = [(inputs, inner, 1), (inner, inner, 3), (inner, width, 1)]
+        for at, shape in enumerate(shapes, 1):
+            layers[f"layer{stage}.0.conv{at}"] = nn.Conv2d(*shape, bias=False)
+            layers[f"layer{stage}.0.bn{at}"] = nn.BatchNorm2d(shape[1])
+        layers[f"layer{stage}.0.downsample.0"] = nn.Conv2d(inputs, width, 1, bias=False)
+        layers[f"layer{stage}.0.downsample.1"], inputs = nn.BatchNorm2d(width), width
+    layers["fc"] = nn.Linear(inputs, 10)
+    weights = {
+        f"{owner}.{name}": value
+        for owner, layer in layers.items()
+        for name, value in layer.state_dict().items()
+    }
+    folder.mkdir()
+    save_file(weights, folder / "model.safetensors")
+    return folder
+
+
+def write_tiny_reader(folder, family):
+    torch.manual_seed(0)
+    tokenizer = _letter_tokenizer(starts_with_token=True)
+    config = transformers.AutoConfig.for_model(
+        family, **TOWER, vocab_size=len(tokenizer), pad_token_id=0
+    )
+    for part in (transformers.AutoModel.from_config(config), tokenizer):
+        part.save_pretrained(folder)
+    return folder

@@ -16,7 +16,7 @@ from desktop_cir.indexing.flow import Meter, map_ahead
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.store import Store
 from desktop_cir.search import evaluation
-from desktop_cir.search.composition import compose_intent
+from desktop_cir.search.composition import compose_untrained, with_trained
 from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.engine import SAMPLE_ROWS
 from desktop_cir.search.intent_query import IntentQuery
@@ -24,8 +24,8 @@ from desktop_cir.search.marks import Shown
 from desktop_cir.search.norms import Pictures
 from desktop_cir.search.query import Context
 from desktop_cir.search.request import Source
-from desktop_cir.search.trained import TrainedComposer
-from trainer.cases import Case, pictures_in, read_cases
+from desktop_cir.search.trained import load_parts
+from trainer.cases import Case, Search, pictures_in, read_cases
 from trainer.method import Run, Trial
 from trainer.remembering import RememberingEmbedder
 from trainer.report import Example
@@ -50,20 +50,20 @@ class Searcher:
         return np.array([self.embedder.picture(key) for key in keys], np.float32)
 
     def queries(self, cases: Sequence[Case], parts: Path | None = None) -> list[IntentQuery]:
-        trained = TrainedComposer.load(parts, self.context.sample)
-        context = replace(self.context, trained=trained) if trained else self.context
+        context = replace(self.context, trained=load_parts(parts, self.context.sample))
         _ = context.norms
 
         def compose(some: Sequence[Case]) -> list[IntentQuery]:
-            queries = [compose_intent(case.rounds, context) for case in some]
+            queries = [compose_untrained(case.rounds, context) for case in some]
             self.embedder.texts([query.reading.sentence for query in queries])
             return queries
 
-        meter, queries = Meter("Reading the labels", len(cases), self._listener), []
+        meter = Meter("Reading the labels", len(cases), self._listener)
+        queries: list[IntentQuery] = []
         chunks = (cases[at : at + CASES_AT_ONCE] for at in range(0, len(cases), CASES_AT_ONCE))
         with ThreadPoolExecutor(CORES) as threads:
             for composed in map_ahead(threads, compose, chunks, CORES):
-                queries += composed
+                queries += (with_trained(query, context) for query in composed)
                 self.embedder.save()
                 meter.advance(len(composed))
         return queries
@@ -71,13 +71,9 @@ class Searcher:
     def scores(
         self, cases: Sequence[Case], queries: Sequence[IntentQuery], among: Sequence[Source]
     ) -> Floats:
-        """A row for each case. Pictures that its rounds name are no results, so they get -inf."""
         pictures = Pictures(self.vectors(among), self.context.norms)
         scores = np.array([query.scores_of(pictures) for query in queries], np.float32)
-        column = {key: at for at, key in enumerate(among)}
-        for row, case in zip(scores, cases, strict=True):
-            row[[column[key] for key in case.marks.sources() if key in column]] = -np.inf
-        return scores
+        return scores + exclusions(cases, among)
 
 
 @dataclass(frozen=True)
@@ -137,8 +133,8 @@ class Bench:
         run, gallery = self.run, self.gallery
         before = self._order(run.model, run.active.folder if run.active else None)
         after = self._order(model, run.parts)
-        targets = np.array([gallery.index(case.target) for case in self.held_out])[:, None]
-        was, now = ((order == targets).argmax(axis=1) + 1 for order in (before, after))
+        targets = [gallery.index(case.target) for case in self.held_out]
+        was, now = ranks_in(before, targets), ranks_in(after, targets)
         examples = tuple(
             Example(
                 self.held_out[row].text,
@@ -152,8 +148,8 @@ class Bench:
             for row in _from_best_to_worst(np.log(was / now))
         )
         return Trial(
-            before=[*map(_scores_at, was.tolist())],
-            after=[*map(_scores_at, now.tolist())],
+            before=[*map(scores_at, was.tolist())],
+            after=[*map(scores_at, now.tolist())],
             groups=[self.groups[case.target] for case in self.held_out],
             trained_on=len(self.training),
             examples=examples,
@@ -166,18 +162,35 @@ class Bench:
             pictures = dict.fromkeys([*pictures_in(self.held_out), *map(Shown, gallery)])
             searcher.embedder.prepare([*pictures], self.files)
         scores = searcher.scores(self.held_out, searcher.queries(self.held_out, parts), gallery)
-        # Shuffled, because the targets come first in the gallery and would win every tie.
-        shuffled = np.random.default_rng(0).permutation(len(gallery))
-        return shuffled[np.argsort(-scores[:, shuffled], axis=1, kind="stable")]
+        return best_first(scores)
+
+
+def best_first(scores: Floats) -> Ids:
+    # Shuffled, because the targets come first in a gallery and would win every tie.
+    shuffled = np.random.default_rng(0).permutation(scores.shape[1])
+    return shuffled[np.argsort(-scores[:, shuffled], axis=1, kind="stable")]
+
+
+def ranks_in(order: Ids, targets: Sequence[int]) -> Ids:
+    return np.asarray((order == np.array(targets)[:, None]).argmax(axis=1) + 1)
+
+
+def exclusions(cases: Sequence[Search], among: Sequence[Source]) -> Floats:
+    """A row of zeros for each search, with -inf for the pictures that it names itself."""
+    scores = np.zeros((len(cases), len(among)), np.float32)
+    column = {key: at for at, key in enumerate(among)}
+    for row, case in zip(scores, cases, strict=True):
+        row[[column[key] for key in case.marks.sources() if key in column]] = -np.inf
+    return scores
 
 
 def original_model(run: Run) -> Model:
     return run.store.versions.original_of(run.space, run.listener)
 
 
-def sample_of(store: Store) -> list[PictureKey]:
+def sample_of(store: Store, size: int = SAMPLE_ROWS) -> list[PictureKey]:
     ids = store.pictures.matching()
-    spread = np.linspace(0, len(ids) - 1, min(len(ids), SAMPLE_ROWS)).astype(np.int64)
+    spread = np.linspace(0, len(ids) - 1, min(len(ids), size)).astype(np.int64)
     return [picture.key for picture in store.pictures.get(ids[spread].tolist())]
 
 
@@ -192,6 +205,6 @@ def _from_best_to_worst(gains: Floats) -> list[int]:
     return list(dict.fromkeys(np.argsort(-gains)[places].tolist()))
 
 
-def _scores_at(rank: int) -> evaluation.Scores:
+def scores_at(rank: int) -> evaluation.Scores:
     # Recall moves only when a target crosses its cut. The logarithm of the rank sees every move.
     return {**evaluation.measure(range(1, rank + 1), {rank}), "merit": -math.log(rank)}

@@ -1,11 +1,12 @@
 """Labels as the composer's methods use them: pictures by content, and dislikes set apart."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
+from desktop_cir.library.store import Store
 from desktop_cir.search.codes import resolve_codes
 from desktop_cir.search.marks import Marks, Shown, marks_after
 from desktop_cir.search.request import Round, Source
@@ -14,11 +15,8 @@ from trainer.method import Run
 
 
 @dataclass(frozen=True)
-class Case:
-    # Without the dislikes. A search that names one never shows it, so it would teach nothing.
+class Search:
     rounds: tuple[Round, ...]
-    target: PictureKey
-    disliked: tuple[Source, ...]
 
     @cached_property
     def marks(self) -> Marks:
@@ -30,19 +28,25 @@ class Case:
 
     def pictures(self) -> Iterator[Shown]:
         yield from (*self.marks.references, *self.marks.replaced)
-        yield from map(Shown, (*self.marks.liked, *self.disliked, self.target))
+        yield from map(Shown, self.marks.liked)
+
+
+@dataclass(frozen=True)
+class Case(Search):
+    """Its rounds have no dislikes: a search never shows one it names, so that teaches nothing."""
+
+    target: PictureKey
+    disliked: tuple[Source, ...]
+
+    def pictures(self) -> Iterator[Shown]:
+        yield from super().pictures()
+        yield from map(Shown, (*self.disliked, self.target))
 
 
 def read_cases(run: Run) -> tuple[list[Case], dict[Source, Source]]:
     """The labels that have words, and the file of each picture that was named by its path."""
     files: dict[Source, Source] = {}
-
-    @cache
-    def by_content(source: Source) -> PictureKey:
-        key = key_of(run.store, source)
-        files.setdefault(key, source)
-        return key
-
+    by_content = naming_by_content(run.store, files)
     cases, wordless = [], 0
     for triplet in run.triplets:
         try:
@@ -64,7 +68,19 @@ def read_cases(run: Run) -> tuple[list[Case], dict[Source, Source]]:
     return cases, files
 
 
-def pictures_in(cases: Iterable[Case]) -> list[Shown]:
+def naming_by_content(store: Store, files: dict[Source, Source]) -> Callable[[Source], PictureKey]:
+    """It notes in `files` how each picture was first named."""
+
+    @cache
+    def by_content(source: Source) -> PictureKey:
+        key = key_of(store, source)
+        files.setdefault(key, source)
+        return key
+
+    return by_content
+
+
+def pictures_in(cases: Iterable[Search]) -> list[Shown]:
     return list(dict.fromkeys(shown for case in cases for shown in case.pictures()))
 
 

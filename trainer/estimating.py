@@ -1,23 +1,22 @@
 """How long a run will take here, from what is left to encode and how fast this machine is."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from desktop_cir.encoders.cpu import TextEncoder
 from desktop_cir.encoders.device import CORES, choose_device
-from trainer.bench import original_model
+from desktop_cir.encoders.model import Model
+from trainer.bench import GALLERY, original_model
 from trainer.cases import pictures_in, read_cases
 from trainer.method import Run
-from trainer.precision import flops
+from trainer.precision import flops, seconds_for
 from trainer.remembering import RememberingEmbedder
 from trainer.splitting import require_enough
 
 TEXTS_PER_LABEL = 2.5  # new ones: its sentence, its description and the contrasts of its wishes
 TEXTS_PER_PICTURE = 2.7  # in cost
-SHARE_OF_PEAK = 0.5  # that training reaches of a bare matrix product's speed
 # Loading torch and writing the parts; reading and scoring one label. Both in texts' worth.
 OVERHEAD, TEXTS_PER_SCORING = 1200, 0.8
 
@@ -36,16 +35,19 @@ class Work:
         cases, _ = read_cases(run)
         require_enough(len({case.target for case in cases}))
         model, pictures = original_model(run), pictures_in(cases)
-        embedder, encode = RememberingEmbedder(run, model), TextEncoder(model)
-        texts = ["a red boot"] * 2 * CORES
+        embedder = RememberingEmbedder(run, model)
         return cls(
             run,
             labels=len(cases),
             pictures=len(pictures),
             new_labels=sum(not embedder.knows(case.rounds[-1].text.strip()) for case in cases),
             new_pictures=len(embedder.missing(pictures)),
-            seconds_per_text=_best_time(lambda: encode(texts)) / len(texts),
+            seconds_per_text=seconds_per_text(model),
         )
+
+    @property
+    def pictures_judged(self) -> int:
+        return min(GALLERY, self.pictures + self.run.store.pictures.count()) + self.labels // 10
 
     def seconds_on_any_run(self) -> float:
         texts = OVERHEAD + TEXTS_PER_SCORING * self.labels + TEXTS_PER_LABEL * self.new_labels
@@ -56,12 +58,13 @@ class Work:
         return pictures * TEXTS_PER_PICTURE * self.seconds_per_text / ahead_of_cpu
 
     def seconds_for(self, operations: float) -> float:
-        return operations / (SHARE_OF_PEAK * flops(self.run.device))
+        return seconds_for(operations, self.run.device)
 
 
-def _best_time(work: Callable[[], object]) -> float:
+def seconds_per_text(model: Model) -> float:
+    encode, texts = TextEncoder(model), ["a red boot"] * 2 * CORES
     times = [time.perf_counter()]
     for _ in range(3):
-        work()
+        encode(texts)
         times.append(time.perf_counter())
-    return float(np.diff(times).min())
+    return float(np.diff(times).min()) / len(texts)

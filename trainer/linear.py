@@ -117,7 +117,7 @@ def linear_lesson(material: Material, contests: Sequence[Contest], held_out: Con
         return held_out.recall(linear.scores(material.inputs(held_out.rows), held_out.vectors))
 
     groups = [{"params": linear.parameters(), "lr": MIXING_RATE, "weight_decay": 0.0}]
-    return Lesson("Training", linear, groups, SETTINGS["mixing steps"], loss, recall)
+    return Lesson("Training", linear, groups, SETTINGS["mixing steps"], loss, recall, "adamw")
 
 
 def _regress(linear: Linear, material: Material, contests: Sequence[Contest]) -> Tensor:

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from desktop_cir.errors import CirError
 from trainer.method import Run
+from trainer.optimisers import clip, make_optimiser
 from trainer.report import Point, TrainingProgress
 
 WARM_UP_SHARE = 0.1
@@ -25,15 +26,19 @@ SECONDS_PER_CHECKPOINT = 30
 class Lesson:
     name: str
     module: nn.Module
-    groups: list[dict[str, Any]]  # AdamW's parameter groups, at their peak rates
+    groups: list[dict[str, Any]]  # parameter groups, at their peak rates for Adam
     steps: int
     loss: Callable[[int], Tensor]  # It may depend only on the step and on torch's generator.
     recall: Callable[[], float]  # It is only shown, so the held-out labels decide nothing here.
+    optimiser: str = ""  # if the run's own does not suit it
+    is_unruly: bool = False  # Some of its gradients are far longer than the rest.
 
 
 def learn(run: Run, lesson: Lesson, earlier: Sequence[Point] = ()) -> tuple[Point, ...]:
     """Train the lesson's module, and return the curve, continued from `earlier`."""
-    optimiser = torch.optim.AdamW(lesson.groups, betas=(0.9, 0.98), fused=True)
+    optimiser = make_optimiser(lesson.optimiser or run.options.optimiser, lesson.groups)
+    if lesson.is_unruly:
+        optimiser.register_step_pre_hook(clip)
     peaks = [group["lr"] for group in optimiser.param_groups]
     file, offset = run.work / f"{lesson.name}.safetensors", earlier[-1].step if earlier else 0
     curve = _resume(file, lesson.module, optimiser) or list(earlier)

@@ -1,6 +1,7 @@
 """What a training method is given, and what it hands back."""
 
 import hashlib
+import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from desktop_cir.library.store import Store
 from desktop_cir.library.versions import Version
 from desktop_cir.progress import Listener
 from desktop_cir.search.evaluation import Scores
+from trainer.options import Options
 from trainer.report import Example, Point
 
 
@@ -27,10 +29,12 @@ class Run:
     active: Version | None
     triplets: Sequence[Triplet]
     judged: Path | None  # a file of judged searches, for the methods that can learn from one
+    options: Options  # with the method's defaults filled in
     seed: int
     device: Device
     work: Path  # Kept when a run is stopped, for the same run to resume from.
     parts: Path  # The method writes the version's files here.
+    features: Path  # for what frozen encoders make of the labels, which runs may share
     listener: Listener
     skipped: list[str] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
@@ -42,6 +46,12 @@ class Run:
             for file in filter(Path.is_file, list(self.work.iterdir())):
                 file.unlink()
             stamp.touch()
+
+    def inherit(self, *names: str) -> None:
+        """Take over these parts of the active version, or with no names all that it has."""
+        for file in self.active.parts() if self.active else ():
+            if file.name in names or not names:
+                shutil.copyfile(file, self.parts / file.name)
 
     @contextmanager
     def timing(self, phase: str) -> Iterator[None]:
@@ -65,15 +75,19 @@ class Trial:
     curve: tuple[Point, ...] = ()
     settings: dict[str, Any] = field(default_factory=dict)
     space: str = ""  # the fingerprint of the tuned model, if the encoders were tuned
+    is_on_pictures: bool = False  # With no labels, each search is for a picture by its own word.
 
 
 class TooFewLabelsError(Exception):
     def __init__(self, more_needed: int) -> None:
+        super().__init__(f"Too few labels to tell better from worse. Add {more_needed:,} more.")
         self.more_needed = more_needed
 
 
 class Method(Protocol):
     """A module of `trainer.methods`."""
+
+    DEFAULTS: Options
 
     def fit(self, run: Run) -> Trial: ...
 

@@ -1,7 +1,6 @@
 """The neural composer and its gallery adapter. Their score starts at zero."""
 
 import math
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -35,18 +34,15 @@ class Standardising(nn.Module):
 
 
 class Network(Scorer):
-    """One that trusts the untrained ranker learns what that misses. One that does not learns the
-    whole task, which takes more labels, and then errs in other ways."""
+    """It is trained on top of the untrained ranker, and so learns only what that misses."""
 
-    def __init__(
-        self, pictures: Tensor, sentences: Tensor, words: int, *, wished_width: int, trusts: bool
-    ) -> None:
+    def __init__(self, pictures: Tensor, sentences: Tensor, words: int) -> None:
         width = pictures.shape[1]
         super().__init__(width, TRAITS)
         self.pictures = Standardising(pictures, WHITENING)
         self.sentences = Standardising(sentences, 0)
         self.seeing = nn.Linear(width, HIDDEN)
-        self.hearing = nn.Linear(width + wished_width, HIDDEN)
+        self.hearing = nn.Linear(2 * width, HIDDEN)
         self.words = nn.Embedding(max(1, words), HIDDEN)  # No encoder need know them.
         self.mixing = nn.Linear(3 * HIDDEN, MIXED)
         self.changing = nn.Linear(MIXED, 2 * width, bias=False)
@@ -56,13 +52,12 @@ class Network(Scorer):
             nn.init.zeros_(layer.weight)
         self.scalars = nn.Parameter(torch.zeros(3))
         self.noise, self.dropout = nn.Dropout(INPUT_DROPOUT), nn.Dropout(DROPOUT)
-        self._first_trust = FIRST_TRUST * trusts
 
-    def forward(self, inputs: Inputs, vectors: Tensor) -> Tensor:
-        """The scores as they are trained. `scores` ranks alike, with less work for each picture."""
+    def forward(self, inputs: Inputs, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        """Queries and pictures as they are trained. `scores` ranks alike, with less work."""
         standard = self.pictures(vectors)
         traits = self.dropout(gelu(self.noticing(self.noise(standard))))
-        return self._composed(inputs) @ torch.as_tensor(standard + self.adapting(traits)).T
+        return self._composed(inputs), standard + self.adapting(traits)
 
     def query_and_taste(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         composed = self._composed(inputs)
@@ -73,15 +68,7 @@ class Network(Scorer):
         return gelu((vectors - self.pictures.mean) @ both + self.noticing.bias)
 
     def trust(self) -> Tensor:
-        return self._first_trust * (SCALAR_PACE * self.scalars[2]).exp()
-
-    def parameter_groups(self, rate: float, decay: float) -> list[dict[str, Any]]:
-        matrices = [each for each in self.parameters() if each.ndim > 1]
-        rest = [each for each in self.parameters() if each.ndim <= 1]
-        return [
-            {"params": matrices, "lr": rate, "weight_decay": decay},
-            {"params": rest, "lr": rate, "weight_decay": 0.0},
-        ]
+        return FIRST_TRUST * (SCALAR_PACE * self.scalars[2]).exp()
 
     def _composed(self, inputs: Inputs) -> Tensor:
         reference = self.noise(self.pictures(inputs.reference))

@@ -1,18 +1,16 @@
 """Write trained composers as the two ONNX parts that searches run."""
 
 import json
-import logging
-import shutil
-import warnings
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pad
 
 from desktop_cir.library.versions import RANKER
+from desktop_cir.search.pseudo_word import MAPPER
 from desktop_cir.search.trained import ADAPTER, COMPOSER, WORDS, WORDS_READ
+from trainer.exporting import export
 from trainer.familiarity import Familiarity
 from trainer.material import Material
 from trainer.scorer import Inputs, Member, is_given
@@ -21,10 +19,10 @@ from trainer.scorer import Inputs, Member, is_given
 class _Part(nn.Module):
     def __init__(self, members: Sequence[Member], material: Material) -> None:
         super().__init__()
-        self.members, self.original = members, members[0].columns
+        self.members, self.original = members, slice(0, material.labelled.shape[1])
         self.scorers = nn.ModuleList(member.scorer for member in members)
         self.familiarity, self.openness = Familiarity(material.labelled), material.openness
-        self.edges = sorted({member.columns.stop for member in members})
+        self.edges = sorted({self.original.stop, *(member.columns.stop for member in members)})
 
 
 class _Composing(_Part):
@@ -59,31 +57,15 @@ class _Adapting(_Part):
 
 
 def write_parts(material: Material, members: Sequence[Member]) -> None:
-    """The first member reads the original model's columns."""
     run, width = material.bench.run, max(member.columns.stop for member in members)
     vectors = [torch.ones(1, width) for _ in range(3)]
     signed = torch.zeros(1, WORDS_READ, dtype=torch.int64), torch.zeros(1, WORDS_READ)
-    _export(_Composing(members, material), (*vectors, *signed), run.parts / COMPOSER)
+    export(_Composing(members, material), (*vectors, *signed), run.parts / COMPOSER)
     any_count = ({0: torch.export.Dim.DYNAMIC},)
-    _export(_Adapting(members, material), (torch.ones(2, width),), run.parts / ADAPTER, any_count)
+    export(_Adapting(members, material), (torch.ones(2, width),), run.parts / ADAPTER, any_count)
     (run.parts / WORDS).write_text(json.dumps(material.words))
-    if run.active and (run.active.folder / RANKER).exists():
-        shutil.copyfile(run.active.folder / RANKER, run.parts / RANKER)
+    run.inherit(RANKER, MAPPER)
 
 
 def _read(vectors: Tensor, columns: slice) -> Tensor:
     return normalize(vectors[:, columns], dim=1)
-
-
-def _export(
-    part: _Part, example: tuple[Tensor, ...], file: Path, shapes: tuple[object, ...] | None = None
-) -> None:
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # It lists what torchvision would add.
-    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # about torch's own code
-        program = torch.onnx.export(
-            part.cpu().eval(), example, dynamic_shapes=shapes, verbose=False
-        )
-    assert program
-    for node in program.model.graph:
-        node.metadata_props.clear()  # Stack traces, with the paths of this computer.
-    program.save(file, external_data=False)

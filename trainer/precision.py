@@ -8,6 +8,8 @@ import torch
 
 from desktop_cir.encoders.device import Device
 
+SHARE_OF_PEAK = 0.5  # that training reaches of a bare matrix product's speed
+
 
 def mixed_precision(device: Device) -> AbstractContextManager[object]:
     """bfloat16 where the hardware has it. It has float32's range, so losses need no scaling."""
@@ -19,6 +21,10 @@ def round_weights(frozen: torch.nn.Module, device: Device) -> None:
     for module in frozen.modules():
         if isinstance(module, torch.nn.Linear) and _has_bfloat16(device):
             module.bfloat16()
+
+
+def seconds_for(operations: float, device: Device) -> float:
+    return operations / (SHARE_OF_PEAK * flops(device))
 
 
 @cache

@@ -18,20 +18,20 @@ from desktop_cir.library.spaces import STORED_TYPE
 from desktop_cir.search.embedder import Embedder
 from desktop_cir.search.marks import Shown
 from desktop_cir.search.request import Crop, Source
-from desktop_cir.search.sources import open_part
 from trainer.method import Run
 
 Named = tuple[Shown, Pixels]
 
 
 class RememberingEmbedder(Embedder):
-    """After `prepare`, it does not touch the library, so several threads can compose with it."""
+    """After `prepare`, only `pixels` touches the library, so several threads can compose."""
 
     def __init__(self, run: Run, model: Model) -> None:
         super().__init__(run.store, run.store.spaces.find(model.fingerprint), model)
         self._run = run
         self._file = run.store.versions.work_folder / f"{model.fingerprint}.db"
         self._unsaved: list[str] = []
+        self._files: dict[Source, Source] = {}
         self._file.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self._file)) as db:
             db.execute("CREATE TABLE IF NOT EXISTS vectors (name BLOB PRIMARY KEY, vector BLOB)")
@@ -50,6 +50,9 @@ class RememberingEmbedder(Embedder):
     def picture(self, source: Source, crop: Crop | None = None) -> Floats:
         return self._known[_name(Shown(source, crop))].astype(np.float32)
 
+    def pixels(self, source: Source, crop: Crop | None) -> Pixels:
+        return super().pixels(self._files.get(source, source), crop)
+
     def knows(self, text: str) -> bool:
         return f"text {text}" in self._known
 
@@ -66,14 +69,12 @@ class RememberingEmbedder(Embedder):
     ) -> dict[Shown, str]:
         """Encode what is missing, and return why some could not be."""
         missing, problems = self.missing(pictures), {}
-        preprocessing = self.model.preprocessing
+        self._files.update(files)
 
         def decoded() -> Iterator[Named]:
             for shown in missing:
                 try:
-                    source = files.get(shown.source, shown.source)
-                    image = open_part(self._store, source, shown.crop, preprocessing.decode_side)
-                    yield shown, preprocessing(image)
+                    yield shown, self.pixels(shown.source, shown.crop)
                 except CirError as error:
                     problems[shown] = str(error)
 

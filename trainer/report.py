@@ -54,6 +54,7 @@ class Report:
     margin: dict[str, float] = field(default_factory=dict)  # of each change, at 95% confidence
     trained_on: int = 0
     held_out: int = 0
+    is_on_pictures: bool = False  # Those counts and scores are of pictures, for lack of labels.
     skipped: tuple[str, ...] = ()  # why some labels or rows were not used
     examples: tuple[Example, ...] = ()
     curve: tuple[Point, ...] = ()

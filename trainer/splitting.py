@@ -38,7 +38,9 @@ def linked_groups(links: Sequence[tuple[int, int]], count: int) -> list[int]:
     return list(connected_components(graph, directed=False)[1].tolist())
 
 
-def held_out_groups(targets: Sequence[PictureKey], groups: Mapping[PictureKey, int]) -> set[int]:
+def held_out_groups(
+    targets: Sequence[PictureKey], groups: Mapping[PictureKey, int], most: int = MOST_HELD_OUT
+) -> set[int]:
     """`targets` has one entry for each label.
 
     Groups are drawn by a hash of their content. So as labels are added, those that an earlier
@@ -47,7 +49,7 @@ def held_out_groups(targets: Sequence[PictureKey], groups: Mapping[PictureKey, i
     sizes = Counter(groups[target] for target in targets)
     require_enough(len(sizes))
     lots = {groups[target]: _lot(target) for target in sorted(set(targets))}
-    wanted, held, count = min(HELD_OUT_SHARE * len(targets), MOST_HELD_OUT), set[int](), 0
+    wanted, held, count = min(HELD_OUT_SHARE * len(targets), most), set[int](), 0
     for group in sorted(sizes, key=lots.__getitem__)[:-MIN_HELD_OUT]:
         if count >= wanted and len(held) >= MIN_HELD_OUT:
             break

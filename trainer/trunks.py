@@ -14,7 +14,6 @@ from desktop_cir.encoders.tokens import Tokenizer
 from desktop_cir.encoders.towers import ImageTower
 from desktop_cir.indexing.flow import Meter
 from desktop_cir.search.marks import Shown
-from desktop_cir.search.sources import open_part
 from trainer.bench import Bench
 from trainer.method import Run
 from trainer.precision import mixed_precision
@@ -34,17 +33,15 @@ class _ForkReachedError(Exception):
 def picture_tokens(
     bench: Bench, tower: ImageTower, branch: Branch, pictures: Sequence[Shown]
 ) -> Tokens:
-    run, preprocessing = bench.run, bench.searcher.model.preprocessing
-
-    def pixels(shown: Shown) -> Any:
-        source = bench.files.get(shown.source, shown.source)
-        return preprocessing(open_part(run.store, source, shown.crop, preprocessing.decode_side))
-
     def encode(some: Sequence[Shown]) -> Tensor:
-        batch = torch.from_numpy(np.stack([pixels(shown) for shown in some]))
-        return _up_to_fork(tower.body, branch, lambda: tower(batch.to(run.device.kind)))
+        return _up_to_fork(tower.body, branch, lambda: tower(pixels_of(bench, some)))
 
-    return _kept(run, run.work / "pictures.npy", "Preparing pictures", pictures, encode)
+    return kept(bench.run, bench.run.work / "pictures.npy", "Preparing pictures", pictures, encode)
+
+
+def pixels_of(bench: Bench, pictures: Sequence[Shown]) -> Tensor:
+    pixels = [bench.searcher.embedder.pixels(each.source, each.crop) for each in pictures]
+    return torch.from_numpy(np.stack(pixels)).to(bench.run.device.kind)
 
 
 def text_tokens(bench: Bench, body: Any, branch: Branch, texts: Sequence[str]) -> Tokens:
@@ -56,7 +53,7 @@ def text_tokens(bench: Bench, body: Any, branch: Branch, texts: Sequence[str]) -
         ids = torch.from_numpy(np.stack([tokenize(text)[-1] for text in some]))
         return _up_to_fork(body, branch, lambda: body(input_ids=ids.to(run.device.kind)))
 
-    return _kept(run, run.work / "texts.npy", "Preparing texts", texts, encode)
+    return kept(run, run.work / "texts.npy", "Preparing texts", texts, encode)
 
 
 def _up_to_fork(body: Any, branch: Branch, encode: Callable[[], object]) -> Tensor:
@@ -72,10 +69,11 @@ def _up_to_fork(body: Any, branch: Branch, encode: Callable[[], object]) -> Tens
     raise AssertionError("The tower never ran its last blocks.")
 
 
-def _kept(
+def kept(
     run: Run, file: Path, label: str, items: Sequence[T], encode: Callable[[Sequence[T]], Tensor]
 ) -> Tokens:
     """A stopped run goes on from the count in the receipt."""
+    file.parent.mkdir(parents=True, exist_ok=True)
     receipt = file.with_suffix(".count")
     done = int(receipt.read_text() or 0) if receipt.exists() else 0
     size = BATCH_ON_CPU if run.device.kind == "cpu" else BATCH_ON_GPU

@@ -1,30 +1,30 @@
 """Tune the branches of both towers, together with a composer that reads them."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import cast
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from desktop_cir.arrays import Floats, Ids
 from desktop_cir.encoders import checkpoints
 from desktop_cir.encoders.branches import Branch, new_branches
+from desktop_cir.encoders.merging import merge_tokens
 from desktop_cir.encoders.towers import ImageTower, load_checkpoint
 from desktop_cir.search.marks import Shown
 from trainer import trunks
+from trainer.batching import Batches
 from trainer.cases import pictures_in
 from trainer.loop import Lesson
+from trainer.matcher import Matcher, Senses
 from trainer.material import Contest, Material, with_some_references_hidden
-from trainer.network import Network
+from trainer.optimisers import parameter_groups
 from trainer.precision import mixed_precision, round_weights
-from trainer.scorer import Member, principal_axes
+from trainer.projections import Projection
+from trainer.regularising import matched
+from trainer.scorer import Member
 
 SETTINGS = {
-    "tuning epochs": 6,
     "tuning batch": 64,
-    "lookalikes": 16,
     "branch rate": 1e-4,
     "composer rate": 1e-3,
 }
@@ -44,23 +44,20 @@ class Tuning(nn.Module):
         self.branches = new_branches(network)
         pictures = pictures_in(material.cases)
         self._row_of = {shown: row for row, shown in enumerate(pictures)}
-        sentences = [query.reading.sentence for query in material.queries]
         round_weights(network, self._run.device)
         tower = ImageTower(network, processor).to(material.device)
+        merge_tokens(tower.body)  # as indexing does
         texts = network.text_model.to(material.device)
-        self._texts = trunks.text_tokens(bench, texts, self._for_texts, sentences)
+        self._texts = trunks.text_tokens(bench, texts, self._for_texts, material.restated)
         self._pictures = trunks.picture_tokens(bench, tower, self._for_pictures, pictures)
 
         torch.manual_seed(self._run.seed)
-        labelled, said = material.labelled.cpu(), material.sentences.cpu()
-        axes = principal_axes(labelled)[1][:, -self._for_pictures.projection.out_features :].T
-        self.composer = Network(
-            _project(self._for_pictures, axes, labelled),
-            _project(self._for_texts, axes, said),
-            len(material.words),
-            wished_width=labelled.shape[1],
-            trusts=False,
+        senses = Senses.of(material)
+        senses = senses._replace(
+            pictures=_hand_over(senses.pictures, self._for_pictures, material.labelled.cpu()),
+            sentences=_hand_over(senses.sentences, self._for_texts, material.sentences.cpu()),
         )
+        self.composer = Matcher(senses, len(material.words))
         self.requires_grad_().to(material.device)
 
     @property
@@ -73,28 +70,23 @@ class Tuning(nn.Module):
 
     def lesson(self, others: Sequence[Member], share: float) -> Lesson:
         """The recall shown is that of this composer, at its share, together with the others."""
-        material, count = self._material, len(self._material.training)
-        size = int(SETTINGS["tuning batch"])
-        per_epoch = max(1, count // size)
-        targets = material.bench.searcher.vectors([case.target for case in material.bench.training])
+        material, run = self._material, self._run
+        batches = Batches(material.targets, int(SETTINGS["tuning batch"]), run.seed)
+        steps = batches.per_epoch * run.options.epochs
         held_out = material.helped(
             material.contest(material.held_out, 0, with_references=True), others
         )
 
-        @lru_cache(maxsize=1)
-        def batches(epoch: int) -> list[Ids]:
-            random = np.random.default_rng([self._run.seed, epoch])
-            bunches = list(_lookalikes(np.arange(count), targets, random))
-            shuffled = np.concatenate([bunches[at] for at in random.permutation(len(bunches))])
-            return np.array_split(shuffled, per_epoch)
-
         def loss(step: int) -> Tensor:
-            rows = batches(step // per_epoch)[step % per_epoch].tolist()
-            contest = material.contest(rows, 0, with_references=True)
-            return contest.loss(self.composer.trust(), self.scores(contest))
+            contest = material.contest_alone(batches[step])
+            queries, pictures = self(contest)
+            return matched(
+                run, lambda each: contest.loss(0, queries @ each.T), pictures, step / steps
+            )
 
         def recall() -> float:
-            return held_out.recall(share * self.scores(held_out))
+            queries, pictures = self(held_out)
+            return held_out.recall(share * queries @ pictures.T)
 
         groups = [
             {
@@ -102,26 +94,23 @@ class Tuning(nn.Module):
                 "lr": SETTINGS["branch rate"],
                 "weight_decay": DECAY,
             },
-            *self.composer.parameter_groups(SETTINGS["composer rate"], DECAY),
+            *parameter_groups(self.composer, SETTINGS["composer rate"], DECAY),
         ]
-        steps = per_epoch * int(SETTINGS["tuning epochs"])
         return Lesson("Tuning the encoders", self, groups, steps, loss, recall)
 
-    def scores(self, contest: Contest) -> Tensor:
+    def forward(self, contest: Contest) -> tuple[Tensor, Tensor]:
+        """The contest's queries and pictures."""
         rows = contest.rows.tolist()
-        marks = [self._material.cases[row].marks for row in rows]
-        references = [each.references or tuple(map(Shown, each.liked)) for each in marks]
-        rivals = [*map(Shown, contest.pictures)]
-        needed = list(dict.fromkeys([*rivals, *(shown for each in references for shown in each)]))
-        sums = torch.tensor([[shown in each for shown in needed] for each in map(set, references)])
+        needed, shares = self._material.layout(rows, contest.pictures)
         with mixed_precision(self._run.device):
             vectors = self.pictures(needed)
             inputs = self._material.inputs(contest.rows)._replace(
-                reference=nn.functional.normalize(sums.to(vectors) @ vectors),
+                reference=nn.functional.normalize(shares @ vectors),
                 sentence=self._encoded(self._for_texts, self._texts, rows),
             )
             inputs = with_some_references_hidden(inputs) if self.training else inputs
-            return torch.as_tensor(self.composer(inputs, vectors[: len(rivals)]))
+            queries, pictures = self.composer(inputs, vectors[: len(contest.pictures)])
+        return queries.float(), pictures.float()
 
     def pictures(self, pictures: Sequence[Shown]) -> Tensor:
         rows = [self._row_of[shown] for shown in pictures]
@@ -141,18 +130,9 @@ class Tuning(nn.Module):
 
 
 @torch.no_grad()
-def _project(branch: Branch, axes: Tensor, vectors: Tensor) -> Tensor:
-    """Start the branch's projection on these axes, and return the vectors as it will give them."""
+def _hand_over(projection: Projection, branch: Branch, vectors: Tensor) -> Projection:
+    """Start the branch's last layer as the projection. What is returned only scales its output."""
+    axes = projection.matrix.T / projection.matrix.norm(dim=0).mean()
     branch.projection.weight.copy_(axes)
     branch.projection.bias.copy_(-axes @ vectors.mean(dim=0))
-    return nn.functional.normalize(branch.projection(vectors))
-
-
-def _lookalikes(rows: Ids, vectors: Floats, random: np.random.Generator) -> Iterator[Ids]:
-    """Small bunches of similar targets. A batch has few rivals, so they had better be hard."""
-    if len(rows) <= SETTINGS["lookalikes"]:
-        yield rows
-        return
-    one, other = vectors[random.choice(rows, 2, replace=False)]
-    for half in np.array_split(rows[np.argsort(vectors[rows] @ (one - other))], 2):
-        yield from _lookalikes(half, vectors, random)
+    return Projection(nn.functional.normalize(branch.projection(vectors)), torch.eye(len(axes)))

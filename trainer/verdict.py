@@ -41,7 +41,10 @@ def judge(trial: Trial) -> Verdict:
         f"Recall@10 on {len(trial.before):,} held-out searches went from {before[HEADLINE]:.1f} "
         f"to {after[HEADLINE]:.1f} (±{margin[HEADLINE]:.1f})."
     )
-    if gain > needed and after[HEADLINE] >= before[HEADLINE]:
+    is_better = gain > needed and after[HEADLINE] >= before[HEADLINE]
+    if trial.is_on_pictures:
+        return Verdict(is_better, _on_pictures(trial, is_better, after), 0, before, after, margin)
+    if is_better:
         return Verdict(
             True, f"Better: the targets rank clearly higher. {figures}", 0, before, after, margin
         )
@@ -53,6 +56,15 @@ def judge(trial: Trial) -> Verdict:
     more = 10 * math.ceil(labels * (min((needed / gain) ** 2, 4) - 1) / 10 + 1)
     message = f"Too close to tell, so search is unchanged. Add about {more:,} labels. {figures}"
     return Verdict(False, message, more, before, after, margin)
+
+
+def _on_pictures(trial: Trial, is_better: bool, after: dict[str, float]) -> str:
+    if not is_better:
+        return "What was learned does not describe the held-out pictures, so search is unchanged."
+    return (
+        f"Adapted. Of {len(trial.after):,} held-out pictures, {after[HEADLINE]:.0f}% are found in "
+        "the first 10 by their learned word alone. It takes labels to measure what searches gain."
+    )
 
 
 def _change(trial: Trial, name: str) -> tuple[float, float]:

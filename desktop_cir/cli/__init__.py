@@ -7,6 +7,7 @@ import click
 
 from desktop_cir.cli.backup import backup
 from desktop_cir.cli.catalog import catalog
+from desktop_cir.cli.compare import compare
 from desktop_cir.cli.curation import collection, tag
 from desktop_cir.cli.duplicates import duplicates
 from desktop_cir.cli.evaluate import evaluate
@@ -46,6 +47,7 @@ for command in (
     words,
     labels,
     train,
+    compare,
     versions,
     backup,
     restore,

@@ -29,9 +29,10 @@ device_option = click.option(
 )
 composer_option = click.option(
     "--composer",
-    type=click.Choice(["intent", "untrained", "sum"]),
+    type=click.Choice(["intent", "untrained", "trained", "sum"]),
     default="intent",
-    help="`untrained` leaves out what was learned; `sum` adds the rounds' vectors, as a baseline.",
+    help="`untrained` leaves out what was learned, and `trained` all else. `sum` adds the rounds' "
+    "vectors, as a baseline.",
 )
 candidates_option = click.option(
     "--candidates",

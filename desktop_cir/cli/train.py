@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from desktop_cir.cli import common
+from desktop_cir.cli.training_options import as_order, training_options
 from desktop_cir.indexing.priority import lower_priority
 from desktop_cir.progress import duration
 
@@ -16,17 +17,16 @@ SKIPPED_SHOWN = 20
 
 
 @click.command()
-@click.option("--triplets", type=common.PATH, help="Train on this file, not the library's labels.")
-@click.option("--pictures", type=common.PATH, metavar="DIR", help="Where that file's pictures are.")
-@click.option("--encoding", help="That file's encoding, if it is not UTF-8.")
-@click.option("--judged", type=common.PATH, help="Judged searches for `rank` to learn from.")
-@click.option("--method", default="quick", help="quick, deep or rank.", show_default=True)
-@click.option("--seed", default=0, help="The same seed and labels give the same result.")
+@click.option(
+    "--method",
+    default="quick",
+    help="quick, deep, pic2word (needs no labels), rank, uncertainty or hilbert.",
+    show_default=True,
+)
 @click.option("--estimate", is_flag=True, help="Only say how long it would take.")
-@common.device_option
-@common.library_option
-@common.json_option
-def train(estimate: bool, library: Path | None, as_json: bool, **options: Any) -> None:
+@click.option("--judged", type=common.PATH, help="Judged searches for `rank` to learn from.")
+@training_options
+def train(estimate: bool, library: Path | None, as_json: bool, **flags: Any) -> None:
     """Learn from labels, and use the result if it is better on the held-out ones.
 
     Run it again to resume after a stop.
@@ -35,6 +35,7 @@ def train(estimate: bool, library: Path | None, as_json: bool, **options: Any) -
     """
     import trainer  # Here, so that other verbs start without it.
 
+    options = as_order(flags)
     with common.existing_library(library) as opened, common.progress_display() as listener:
         if estimate:
             expected = trainer.estimate(opened, **options)
@@ -60,10 +61,10 @@ def _outcome(report: "Report") -> Iterator[str]:
     yield from (f"Skipped. {reason}" for reason in report.skipped[:SKIPPED_SHOWN])
     if len(report.skipped) > SKIPPED_SHOWN:
         yield f"And {len(report.skipped) - SKIPPED_SHOWN:,} more, which --json lists."
-    if report.before:
+    if report.before and not report.is_on_pictures:
         yield f"{'':10}{'before':>8}{'after':>8}{'margin':>8}"
-    for name, before in report.before.items():
-        yield f"{name:10}{before:8.1f}{report.after[name]:8.1f}{report.margin[name]:8.1f}"
+        for name, before in report.before.items():
+            yield f"{name:10}{before:8.1f}{report.after[name]:8.1f}{report.margin[name]:8.1f}"
     yield report.message
     if report.activated:
         yield f"Version {report.version} is active. `desktop-cir versions back` undoes that."

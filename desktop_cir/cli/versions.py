@@ -120,7 +120,7 @@ def _report_active(as_json: bool, number: int) -> None:
 
 def _line(version: Version) -> str:
     day = time.strftime("%Y-%m-%d %H:%M", time.localtime(version.created))
-    return f"{version.method:6}{day}  {version.report['message']}"
+    return f"{version.method:12}{day}  {version.report['message']}"
 
 
 def _fields(version: Version) -> dict[str, Any]:

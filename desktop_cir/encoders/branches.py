@@ -16,12 +16,12 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from desktop_cir.encoders.merging import merged
+from desktop_cir.encoders.model import EXTENSION_SCALE
 from desktop_cir.errors import CirError
 
 # Stored versions depend on these.
 SHARE_OF_BLOCKS = 1 / 4
 WIDTH = 256
-SCALE = 0.03  # It moves a cosine by less than 0.002, and float16 still holds it well.
 # This deep, most tokens repeat others. Merging them makes tuning three times as fast.
 PATCHES_KEPT, WORDS_KEPT = 64, 24
 
@@ -61,7 +61,7 @@ def with_branch(branch: Branch | None, body: Any, encode: Callable[[], Tensor]) 
     fork = body.encoder.layers[-len(branch.layers)]
     with fork.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0])):
         original = normalize(encode(), dim=-1)
-    return torch.cat([original, SCALE * branch(branch.condensed(seen[0]))], dim=-1)
+    return torch.cat([original, EXTENSION_SCALE * branch(branch.condensed(seen[0]))], dim=-1)
 
 
 def new_branches(network: Any) -> nn.ModuleList:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from desktop_cir.encoders.model import BRANCHES
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Listener, Progress
 from desktop_cir.worker import Worker
@@ -28,7 +29,11 @@ HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(@[\w.-]+)?")
 class Checkpoint:
     folder: Path
     source: str
-    branches: Path | None = None  # tuned copies of its last blocks
+    extension: Path | None = None  # what a trained version adds to it
+
+    @property
+    def branches(self) -> Path | None:
+        return self.extension if self.extension and self.extension.name == BRANCHES else None
 
     def weights(self) -> list[Path]:
         found = (sorted(self.folder.glob(pattern)) for pattern in WEIGHT_FILES)
@@ -46,7 +51,7 @@ class Checkpoint:
             raise CirError(f"{self.source} has no weights. Copy model.safetensors into it.")
         preprocessing = self._settings("preprocessor_config.json", "processor_config.json")
         whole = hashlib.sha256(json.dumps(preprocessing, sort_keys=True).encode())
-        for file in filter(None, [*self.weights(), self.branches]):
+        for file in filter(None, [*self.weights(), self.extension]):
             with file.open("rb") as stream:
                 whole.update(hashlib.file_digest(stream, "sha256").digest())
         return whole.hexdigest()[:16]
@@ -65,7 +70,7 @@ def is_default(source: str) -> bool:
     return source in (DEFAULT_MODEL, f"{DEFAULT_MODEL}@{DEFAULT_COMMIT}")
 
 
-def obtain(source: str, listener: Listener) -> Checkpoint:
+def obtain(source: str, listener: Listener, *, of_any_family: bool = False) -> Checkpoint:
     """The checkpoint in a folder, or the one with a hub name, which is downloaded once."""
     folder = Path(source).expanduser()
     if folder.is_dir():
@@ -77,10 +82,12 @@ def obtain(source: str, listener: Listener) -> Checkpoint:
         revision = DEFAULT_COMMIT
     # In a child, so that no other process ever loads a network client.
     with Worker() as worker:
-        return worker.call(_download, name, revision or None, listener=listener)
+        return worker.call(_download, name, revision or None, of_any_family, listener=listener)
 
 
-def _download(name: str, revision: str | None, listener: Listener) -> Checkpoint:
+def _download(
+    name: str, revision: str | None, of_any_family: bool, listener: Listener
+) -> Checkpoint:
     import huggingface_hub
     from tqdm import tqdm
 
@@ -112,7 +119,8 @@ def _download(name: str, revision: str | None, listener: Listener) -> Checkpoint
     listener(Progress("download", f"Downloading {name}"))
     try:
         checkpoint = fetch(SETTINGS_FILES)
-        checkpoint.check_family()
+        if not of_any_family:
+            checkpoint.check_family()
         for file in filter(_is_damaged, checkpoint.weights()):
             file.resolve().unlink()
             file.unlink()

@@ -52,28 +52,36 @@ class CpuImageEncoder:
         self._session = Session(model.folder / IMAGE_TOWER, threads_per_picture)
 
     def __call__(self, pictures: Sequence[Pixels]) -> Floats:
-        return np.stack(list(_threads().map(self._session, pictures)))
+        return np.stack(list(encoder_threads().map(self._session, pictures)))
 
 
 class TextEncoder:
     def __init__(self, model: Model) -> None:
-        tokenizer = _threads().submit(Tokenizer, model.folder, model.tokens)
+        tokenizer = encoder_threads().submit(Tokenizer, model.folder, model.tokens)
         self._session = Session(model.folder / TEXT_TOWER)
         self._table = np.load(model.folder / TOKEN_TABLE, mmap_mode="r")
-        self._tokenize = tokenizer.result()
+        self._tokenize, self._dimensions = tokenizer.result(), model.dimensions
 
     def __call__(self, texts: Sequence[str]) -> Floats:
         """A unit vector for each text. A long text gets the mean of its pieces."""
         pieces = [
-            [_threads().submit(self._encode_row, row) for row in self._tokenize(text)]
+            [encoder_threads().submit(self._encode_row, row) for row in self._tokenize(text)]
             for text in texts
         ]
         return unit(np.stack([sum(piece.result() for piece in text) for text in pieces]))
 
-    def _encode_row(self, ids: Ids) -> Floats:
-        return self._session(ids, self._table[ids].astype(np.float32))
+    def around(self, frame: tuple[str, str], word: Floats) -> Floats:
+        """The vector of a text that has this token embedding between its two parts."""
+        rows, slots = self._tokenize.with_slot(*frame)
+        embeddings = np.where(slots[..., None], word, self._table[rows])
+        return unit(np.sum(list(map(self._encode_row, rows, embeddings)), axis=0))
+
+    def _encode_row(self, ids: Ids, embeddings: Floats | None = None) -> Floats:
+        embeddings = self._table[ids] if embeddings is None else embeddings
+        vector = self._session(ids, embeddings.astype(np.float32))
+        return np.pad(vector, (0, self._dimensions - len(vector)))  # for a companion
 
 
 @cache
-def _threads() -> ThreadPoolExecutor:
+def encoder_threads() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(CORES, thread_name_prefix="encoder")

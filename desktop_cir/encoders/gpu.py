@@ -25,14 +25,14 @@ class GpuImageEncoder:
 
     def __init__(self, model: Model, device: str, listener: Listener = ignore) -> None:
         self._model, self._device = model, device
-        checkpoint = replace(checkpoints.obtain(model.source, listener), branches=model.branches)
+        checkpoint = replace(checkpoints.obtain(model.source, listener), extension=model.extension)
         if checkpoint.fingerprint() != model.fingerprint:
             raise CirError(
                 f"The model at {model.source} has changed since this library was indexed. "
                 "Put it back, choose it as the model again, or use the CPU."
             )
         network, processor = load_checkpoint(checkpoint.folder)
-        branch, _ = load_branches(network, model.branches)
+        branch, _ = load_branches(network, checkpoint.branches)
         self._tower = ImageTower(network, processor, branch).half()
         self._one_at_a_time = threading.Lock()
         self.pictures_that_fit = self.batch_size

@@ -14,7 +14,10 @@ MANIFEST = "model.json"
 IMAGE_TOWER = "image.onnx"
 TEXT_TOWER = "text.onnx"
 TOKEN_TABLE = "token-embeddings.npy"
-BRANCHES = "branches.safetensors"  # only in a tuned model
+# A trained model has one of these extensions, whose numbers follow the original ones in a vector.
+BRANCHES, COMPANION = "branches.safetensors", "companion.onnx"
+# Stored versions depend on it. It moves a cosine by less than 0.002, and float16 still holds it.
+EXTENSION_SCALE = 0.03
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,8 @@ class Model:
     text_precision: str
 
     @property
-    def branches(self) -> Path | None:
-        return self.folder / BRANCHES if (self.folder / BRANCHES).exists() else None
+    def extension(self) -> Path | None:
+        return extension_in(self.folder)
 
     def save(self, folder: Path) -> None:
         fields = {name: value for name, value in asdict(self).items() if name != "folder"}
@@ -75,3 +78,7 @@ class Model:
         fields["preprocessing"] = Preprocessing(**fields["preprocessing"])
         fields["tokens"] = TokenLayout(**fields["tokens"])
         return cls(folder=folder, **fields)
+
+
+def extension_in(folder: Path) -> Path | None:
+    return next(filter(Path.exists, (folder / BRANCHES, folder / COMPANION)), None)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from desktop_cir.arrays import Floats, Pixels
 from desktop_cir.encoders.device import Device
-from desktop_cir.encoders.model import Model
+from desktop_cir.encoders.model import COMPANION, Model
 from desktop_cir.progress import Listener, ignore
 
 
@@ -21,7 +21,14 @@ def image_encoder(model: Model, device: Device, listener: Listener = ignore) -> 
     if device.kind == "cpu":
         from desktop_cir.encoders.cpu import CpuImageEncoder
 
-        return CpuImageEncoder(model)
+        return with_companion(CpuImageEncoder(model), model)
     from desktop_cir.encoders.gpu import GpuImageEncoder
 
-    return GpuImageEncoder(model, device.kind, listener)
+    return with_companion(GpuImageEncoder(model, device.kind, listener), model)
+
+
+def with_companion(encoder: ImageEncoder, model: Model) -> ImageEncoder:
+    from desktop_cir.encoders.companion import Accompanied
+
+    file = model.folder / COMPANION
+    return Accompanied(encoder, file) if file.exists() else encoder

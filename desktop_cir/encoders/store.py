@@ -32,28 +32,27 @@ def installed(fingerprint: str = checkpoints.DEFAULT_FINGERPRINT) -> Model | Non
 def install(
     source: str = checkpoints.DEFAULT_MODEL,
     listener: Listener = ignore,
-    branches: Path | None = None,
+    extension: Path | None = None,
 ) -> Model:
     """Make a hub name or a checkpoint folder ready to run, downloading it only if need be."""
-    if checkpoints.is_default(source) and not branches and (model := installed()):
+    if checkpoints.is_default(source) and not extension and (model := installed()):
         return model
-    checkpoint = replace(checkpoints.obtain(source, listener), branches=branches)
+    checkpoint = replace(checkpoints.obtain(source, listener), extension=extension)
     fingerprint = checkpoint.fingerprint()
     folder = _folder_of(fingerprint)
     listener(Progress("prepare", "Preparing the model for this computer"))
     with FileLock(folder.with_suffix(".lock")):
         if not sealed.is_intact(folder):
-            # In a child, so that torch and its gigabytes leave again when the export ends.
-            with sealed.building(folder) as draft, Worker() as worker:
-                worker.call(_export, checkpoint, fingerprint, draft, listener=listener)
+            with sealed.building(folder) as draft:
+                _prepare(checkpoint, fingerprint, draft, listener)
     return Model.load(folder)
 
 
 def require(
-    fingerprint: str, source: str, listener: Listener = ignore, branches: Path | None = None
+    fingerprint: str, source: str, listener: Listener = ignore, extension: Path | None = None
 ) -> Model:
     """The very model that made a library's vectors, installed again if missing or damaged."""
-    model = installed(fingerprint) or install(source, listener, branches)
+    model = installed(fingerprint) or install(source, listener, extension)
     if model.fingerprint != fingerprint:
         raise CirError(
             f"The model at {source} has changed since this library was indexed. "
@@ -70,6 +69,19 @@ def uninstall(fingerprint: str) -> None:
 
 def _folder_of(fingerprint: str) -> Path:
     return models_folder() / f"{fingerprint}-{EXPORT_VERSION}"
+
+
+def _prepare(
+    checkpoint: checkpoints.Checkpoint, fingerprint: str, folder: Path, listener: Listener
+) -> None:
+    if checkpoint.extension and not checkpoint.branches:
+        from desktop_cir.encoders.companion import assemble  # Only this loads ONNX Runtime.
+
+        assemble(install(checkpoint.source, listener), checkpoint.extension, fingerprint, folder)
+        return
+    # In a child, so that torch and its gigabytes leave again when the export ends.
+    with Worker() as worker:
+        worker.call(_export, checkpoint, fingerprint, folder, listener=listener)
 
 
 def _export(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_cir.arrays import Ids
+from desktop_cir.arrays import Ids, Mask
 from desktop_cir.encoders.model import TokenLayout
 
 SENTENCEPIECE_FILE = "tokenizer.model"
@@ -24,8 +24,7 @@ class Tokenizer:
         layout = self._layout
         if layout.drops_punctuation:
             text = text.translate(NO_PUNCTUATION)
-        # Lone surrogates, which a terminal can hand us, are no text to a tokenizer.
-        ids = self._encode(" ".join(text.lower().split()).encode(errors="replace").decode())
+        ids = self._encode(tidied(text))
         room = layout.length - len(layout.prefix) - len(layout.suffix)
         pieces = np.array_split(np.array(ids, np.int64), max(1, -(-len(ids) // room)))
         rows = np.full((len(pieces), layout.length), layout.padding, np.int64)
@@ -33,6 +32,17 @@ class Tokenizer:
             filled = [*layout.prefix, *piece, *layout.suffix]
             row[: len(filled)] = filled
         return rows
+
+    def with_slot(self, before: str, after: str) -> tuple[Ids, Mask]:
+        """The rows of a text with a placeholder between its two parts, and where that lies."""
+        # A letter is one token for any tokenizer, and so the two differ in nothing else.
+        one, other = (self(f"{before} {letter} {after}") for letter in "xy")
+        return one, one != other
+
+
+def tidied(text: str) -> str:
+    # Lone surrogates, which a terminal can hand us, are no text to a tokenizer.
+    return " ".join(text.lower().split()).encode(errors="replace").decode()
 
 
 def _encoder_in(folder: Path) -> Callable[[str], list[int]]:

@@ -1,5 +1,7 @@
 """A checkpoint's two towers as torch modules. The network itself is transformers' definition."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +14,25 @@ from desktop_cir.encoders.model import Preprocessing
 from desktop_cir.errors import CirError
 
 
-def load_checkpoint(folder: Path) -> tuple[Any, Any]:
-    """The float32 network and its image processor."""
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Around transformers' loaders: keep them quiet, and name the folder if they fail."""
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
+        yield
+    except Exception as error:  # Each file format has errors of its own.
+        cause = str(error).strip().partition("\n")[0]
+        raise CirError(f"The model in {folder} does not load ({cause}). Copy it again.") from None
+
+
+def load_checkpoint(folder: Path) -> tuple[Any, Any]:
+    """The float32 network and its image processor."""
+    with loading(folder):
         network = transformers.AutoModel.from_pretrained(
             folder, local_files_only=True, dtype=torch.float32
         )
         processor = AutoImageProcessor.from_pretrained(folder, local_files_only=True, backend="pil")
-    except Exception as error:  # Each file format has errors of its own.
-        cause = str(error).strip().partition("\n")[0]
-        raise CirError(f"The model in {folder} does not load ({cause}). Copy it again.") from None
     return network.eval().requires_grad_(False), processor
 
 

@@ -13,13 +13,13 @@ from filelock import FileLock
 
 from desktop_cir import sealed
 from desktop_cir.encoders import store as models
-from desktop_cir.encoders.model import BRANCHES, Model
+from desktop_cir.encoders.model import Model, extension_in
 from desktop_cir.errors import CirError
 from desktop_cir.library.database import Settings
 from desktop_cir.library.spaces import Space
 from desktop_cir.progress import Listener, ignore
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, RANKER = "version.json", "ranker.safetensors"
 UNTRAINED = 0
 
@@ -36,8 +36,13 @@ class Version:
     report: dict[str, Any]  # as `trainer.Report.to_json` wrote it
 
     @property
-    def branches(self) -> Path | None:
-        return self.folder / BRANCHES if self.space != self.base else None
+    def extension(self) -> Path | None:
+        return extension_in(self.folder)
+
+    def parts(self) -> list[Path]:
+        return sorted(
+            set(self.folder.iterdir()) - {self.folder / MANIFEST, self.folder / sealed.SEAL}
+        )
 
     def manifest_to_share(self) -> str:
         """Without the example searches, and without the path of a model's folder."""
@@ -83,7 +88,7 @@ class Versions:
         """The model that makes a space's vectors. A tuned one is put together from its version."""
         if model := models.installed(space.fingerprint):
             return model
-        tuned = (each.branches for each in self.all() if each.space == space.fingerprint)
+        tuned = (each.extension for each in self.all() if each.space == space.fingerprint)
         return models.require(space.fingerprint, space.source, listener, next(tuned, None))
 
     def original_of(self, space: Space, listener: Listener = ignore) -> Model:

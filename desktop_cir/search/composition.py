@@ -1,24 +1,26 @@
 """The default composer: weigh each part of the intent as evidence, and add it up."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from desktop_cir.arrays import Floats, unit
+from desktop_cir.errors import CirError
 from desktop_cir.search import weights
 from desktop_cir.search.evidence import Evidence, Finding, Having, Leaning, avoiding
 from desktop_cir.search.intent import Intent, intent_after
 from desktop_cir.search.intent_query import IntentQuery, Reading
 from desktop_cir.search.marks import Shown
 from desktop_cir.search.norms import Pictures, covered_by
-from desktop_cir.search.phrasing import contrast, describe, restate, signed_words
+from desktop_cir.search.phrasing import contrast, describe, frame, restate, signed_words
 from desktop_cir.search.query import Context
 from desktop_cir.search.reference import Reference
 from desktop_cir.search.reply import Chip
 from desktop_cir.search.request import Round
 from desktop_cir.search.taste import evidence_from_marks
-from desktop_cir.search.vocabulary import COLOUR, DETAIL, SUBJECT, Term, facets
+from desktop_cir.search.vocabulary import COLOUR, DETAIL, SUBJECT, facets
 from desktop_cir.search.wishes import Wish, spans_of
 
 # In standard deviations above the library's mean: a picture that shows half of a description, and
@@ -29,10 +31,21 @@ NO_NOUN = "photo"
 
 
 def compose_intent(rounds: tuple[Round, ...], context: Context) -> IntentQuery:
+    query = _Composition(rounds, context).query(with_sentence=bool(context.trained))
+    return with_trained(query, context)
+
+
+def compose_trained(rounds: tuple[Round, ...], context: Context) -> IntentQuery:
+    """What was learned and nothing else, which is how papers measure a method."""
     if not context.trained:
-        return compose_untrained(rounds, context)
-    query = _Composition(rounds, context).query(with_sentence=True)
-    return context.trained.added_to(query, context.embedder)
+        raise CirError("The active version has no trained composer. Train one first.")
+    return with_trained(replace(compose_untrained(rounds, context), findings=[]), context)
+
+
+def with_trained(query: IntentQuery, context: Context) -> IntentQuery:
+    for part in context.trained:
+        query = part.added_to(query, context.embedder)
+    return query
 
 
 def compose_untrained(rounds: tuple[Round, ...], context: Context) -> IntentQuery:
@@ -42,7 +55,7 @@ def compose_untrained(rounds: tuple[Round, ...], context: Context) -> IntentQuer
 class _Composition:
     def __init__(self, rounds: tuple[Round, ...], context: Context) -> None:
         self._embedder, self._norms = context.embedder, context.norms
-        self._intent = intent_after(rounds, self._guess)
+        self._intent = intent_after(rounds, context.guess)
         shown = self._intent.marks.references
         self._reference = (
             Reference(self._pictures(shown), self._intent, self._norms) if shown else None
@@ -84,8 +97,10 @@ class _Composition:
         pulls = [evidence.pull(self._norms) for evidence, _ in of_words]
         return Reading(
             pictures=np.concatenate([shown, liked]),
+            shown=self._intent.marks.exemplars,
             reference=unit((shown if len(shown) else liked).sum(axis=0)),
             sentence=restate(self._intent),
+            frame=frame(self._intent),
             words=signed_words(self._intent),
             wished=unit(sum(pulls, np.zeros_like(self._norms.mean))),
         )
@@ -132,9 +147,6 @@ class _Composition:
         vectors = [self._embedder.picture(each.source, each.crop) for each in shown]
         width = self._embedder.model.dimensions
         return Pictures(np.array(vectors, np.float32).reshape(-1, width), self._norms)
-
-    def _guess(self, words: str, expects_noun: bool) -> Term | None:
-        return self._norms.concepts.guess(words, self._embedder.text(words), expects_noun)
 
 
 def _needs_contrast(wish: Wish) -> bool:

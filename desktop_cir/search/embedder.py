@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 from cachetools import LRUCache
 
-from desktop_cir.arrays import Floats
+from desktop_cir.arrays import Floats, Pixels
 from desktop_cir.encoders.cpu import CpuImageEncoder, TextEncoder
 from desktop_cir.encoders.device import CORES
 from desktop_cir.encoders.model import Model
+from desktop_cir.encoders.runtimes import ImageEncoder, with_companion
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.spaces import Space
 from desktop_cir.library.store import Store
@@ -43,6 +44,13 @@ class Embedder:
     def text(self, text: str) -> Floats:
         return np.asarray(self.texts([text])[0])
 
+    def around(self, frame: tuple[str, str], word: Floats) -> Floats:
+        return self._text_encoder.around(frame, word)
+
+    def pixels(self, source: Source, crop: Crop | None) -> Pixels:
+        preprocessing = self.model.preprocessing
+        return preprocessing(open_part(self._store, source, crop, preprocessing.decode_side))
+
     def load(self) -> None:
         """Load now what the first search would otherwise wait for."""
         _ = self._text_encoder, self._image_encoder
@@ -58,14 +66,13 @@ class Embedder:
         return self._store.spaces.vector(self._space, picture_id)
 
     def _encode(self, source: Source, crop: Crop | None) -> Floats:
-        preprocessing = self.model.preprocessing
-        image = open_part(self._store, source, crop, preprocessing.decode_side)
-        return np.asarray(self._image_encoder([preprocessing(image)])[0])
+        return np.asarray(self._image_encoder([self.pixels(source, crop)])[0])
 
     @cached_property
     def _text_encoder(self) -> TextEncoder:
         return TextEncoder(self.model)
 
     @cached_property
-    def _image_encoder(self) -> CpuImageEncoder:
-        return CpuImageEncoder(self.model, threads_per_picture=min(CORES, 4))
+    def _image_encoder(self) -> ImageEncoder:
+        encoder = CpuImageEncoder(self.model, threads_per_picture=min(CORES, 4))
+        return with_companion(encoder, self.model)

@@ -17,7 +17,7 @@ from desktop_cir.library.store import Store
 from desktop_cir.library.vector_index import VectorIndex
 from desktop_cir.progress import Listener
 from desktop_cir.search.codes import resolve_codes
-from desktop_cir.search.composition import compose_intent, compose_untrained
+from desktop_cir.search.composition import compose_intent, compose_trained, compose_untrained
 from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.constraints import filter_chips
 from desktop_cir.search.duplicates import NEAR_VECTORS, Duplicates
@@ -34,12 +34,13 @@ from desktop_cir.search.signals.measuring import Measures, Sources
 from desktop_cir.search.signals.pool import Table
 from desktop_cir.search.signals.ranker import Ranker, load_ranker
 from desktop_cir.search.sources import by_content, key_of
-from desktop_cir.search.trained import load_composer
+from desktop_cir.search.trained import load_parts
 from desktop_cir.search.vector_sum import compose_sum
 
 COMPOSERS: dict[str, Composer] = {
     "intent": compose_intent,
     "untrained": compose_untrained,
+    "trained": compose_trained,
     "sum": compose_sum,
 }
 
@@ -231,8 +232,9 @@ class Engine:
     def _start_afresh(self) -> None:
         """The searchable pictures or the trained version have changed."""
         sample = self._index.take(self._index.spread(SAMPLE_ROWS))
-        self._context = Context(self._embedder, sample, load_composer(self._trained, sample))
-        self._ranker = load_ranker(self._trained.folder) if self._trained else None
+        folder = self._trained.folder if self._trained else None
+        self._context = Context(self._embedder, sample, load_parts(folder, sample))
+        self._ranker = load_ranker(folder) if folder else None
         self._near_reference = {}
         self._forget_facts()
 

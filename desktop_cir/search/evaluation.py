@@ -2,13 +2,17 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 from desktop_cir.errors import CirError
+from desktop_cir.library.pictures import Picture
+from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, Progress
 from desktop_cir.search import wire
 from desktop_cir.search.reply import Reply
@@ -30,40 +34,64 @@ def measure(ranked: Sequence[object], relevant: set[object]) -> Scores:
     }
 
 
+class JudgedSearch(NamedTuple):
+    line: int
+    kind: str
+    request: Request
+    relevant: set[object]
+
+    def scores(self, found: Iterable[Picture]) -> Scores:
+        paths = [path for picture in found for path in (picture.path, *picture.copies)]
+        return measure([_identity(path) for path in paths[:DEPTH]], self.relevant)
+
+
 def evaluate(
     file: Path,
     search: Callable[[Request], Reply],
-    is_indexed: Callable[[Path], bool],
+    store: Store,
     composer: str,
     listener: Listener,
 ) -> dict[str, Scores]:
     """The mean of each measure for each kind of search, in percent."""
-    lines = list(wire.numbered_lines(file))
-    if not lines:
-        raise CirError(f"{file} holds no searches. Put one judged search on each line.")
+    searches = read_judged(file, store, composer)
     kinds: dict[str, list[Scores]] = defaultdict(list)
-    for done, (number, line) in enumerate(lines):
-        listener(Progress("evaluate", "Searching", done, len(lines)))
-        try:
+    for done, judged in enumerate(searches):
+        listener(Progress("evaluate", "Searching", done, len(searches)))
+        with _at_line(file, judged.line):
+            reply = search(replace(judged.request, top=DEPTH))
+        kinds[judged.kind].append(judged.scores(result.picture for result in reply.results))
+    return {kind: mean_percent(rows) for kind, rows in kinds.items()}
+
+
+def read_judged(file: Path, store: Store, composer: str = "intent") -> list[JudgedSearch]:
+    searches = []
+    for number, line in wire.numbered_lines(file):
+        with _at_line(file, number):
             fields = wire.parse_line(line)
-            relevant = _relevant(wire.read_paths(fields, "relevant", file.parent), is_indexed)
+            relevant = _relevant(wire.read_paths(fields, "relevant", file.parent), store)
             request = wire.read_request(fields, file.parent, Request((), composer=composer))
-            reply = search(replace(request, top=DEPTH))
-        except CirError as error:
-            raise CirError(f"{file}, line {number}: {error}") from None
-        paths = [path for result in reply.results for path in (result.path, *result.copies)]
-        ranked = [_identity(path) for path in paths[:DEPTH]]
-        kinds[str(fields.get("kind") or "all")].append(measure(ranked, relevant))
-    return {
-        kind: {name: round(100 * fmean(row[name] for row in rows), 2) for name in rows[0]}
-        for kind, rows in kinds.items()
-    }
+        searches.append(JudgedSearch(number, str(fields.get("kind") or "all"), request, relevant))
+    if not searches:
+        raise CirError(f"{file} holds no searches. Put one judged search on each line.")
+    return searches
 
 
-def _relevant(paths: list[Path], is_indexed: Callable[[Path], bool]) -> set[object]:
+def mean_percent(rows: Sequence[Scores]) -> Scores:
+    return {name: round(100 * fmean(row[name] for row in rows), 2) for name in rows[0]}
+
+
+@contextmanager
+def _at_line(file: Path, number: int) -> Iterator[None]:
+    try:
+        yield
+    except CirError as error:
+        raise CirError(f"{file}, line {number}: {error}") from None
+
+
+def _relevant(paths: list[Path], store: Store) -> set[object]:
     if not paths:
         raise CirError('A judged search needs "relevant", the paths of its right answers.')
-    if not any(map(is_indexed, paths)):
+    if not any(map(store.files.digest_at, paths)):
         raise CirError(f"The relevant picture {paths[0]} is not in the library. Index its folder.")
     return set(map(_identity, paths))
 

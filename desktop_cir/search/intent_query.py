@@ -9,6 +9,7 @@ import numpy as np
 from desktop_cir.arrays import Floats, unit
 from desktop_cir.search.evidence import Evidence, Finding, Having, Resembling
 from desktop_cir.search.facts import Fact
+from desktop_cir.search.marks import Shown
 from desktop_cir.search.norms import Norms, Pictures
 from desktop_cir.search.reply import Chip
 from desktop_cir.search.vocabulary import SUBJECT
@@ -30,8 +31,10 @@ class Reading:
     """The intent, as trained parts take it in. Chip edits and replaced wishes are applied."""
 
     pictures: Floats  # the references, then the likes
-    reference: Floats  # the references' mean, or the likes', or zeros
+    shown: tuple[Shown, ...]  # the references, or else the likes
+    reference: Floats  # their mean, or zeros
     sentence: str
+    frame: tuple[str, str]  # the wanted picture in words, before and after the reference's name
     words: dict[str, float]
     wished: Floats  # the direction of all the evidence that comes from words
 

@@ -30,6 +30,11 @@ class Marks:
         """Whether there is a picture for results to be like."""
         return bool(self.references or self.liked)
 
+    @property
+    def exemplars(self) -> tuple[Shown, ...]:
+        """What results should be like: the references or, failing those, the likes."""
+        return self.references or tuple(map(Shown, self.liked))
+
     def after(self, step: Round) -> "Marks":
         references, replaced = self.references, self.replaced
         if step.image and step.example:

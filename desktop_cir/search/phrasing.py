@@ -1,6 +1,7 @@
 """Put an intent back into words that the encoder reads well."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from desktop_cir.search.intent import Intent
@@ -39,6 +40,13 @@ def restate(intent: Intent) -> str:
             left = dict.fromkeys(each for each in left if each not in said)
     loose = [text if is_wanted else f"not {text}" for text, is_wanted in left]
     return ", ".join(filter(None, [intent.scene, *loose, *reversed(parts)]))
+
+
+def frame(intent: Intent) -> tuple[str, str]:
+    """Pic2Word's two prompts: "a sketch of *" for a new style, and "a photo of * , {change}"."""
+    styles = intent.wanted(STYLE)
+    rest = restate(replace(intent, wishes=[wish for wish in intent.wishes if wish not in styles]))
+    return f"a {' and '.join(wish.text for wish in styles) or 'photo'} of", rest and f", {rest}"
 
 
 def signed_words(intent: Intent) -> dict[str, float]:

@@ -11,7 +11,8 @@ from desktop_cir.search.facts import Fact
 from desktop_cir.search.norms import Norms
 from desktop_cir.search.reply import Chip
 from desktop_cir.search.request import Round
-from desktop_cir.search.trained import TrainedComposer
+from desktop_cir.search.trained import TrainedPart
+from desktop_cir.search.vocabulary import Term
 
 
 class Query(Protocol):
@@ -45,11 +46,14 @@ class Query(Protocol):
 class Context:
     embedder: Embedder
     sample: Floats  # vectors from across the library, to tell what is usual in it
-    trained: TrainedComposer | None = None
+    trained: Sequence[TrainedPart] = ()
 
     @cached_property
     def norms(self) -> Norms:
         return Norms(self.sample, self.embedder.concepts)
+
+    def guess(self, words: str, expects_noun: bool) -> Term | None:
+        return self.embedder.concepts.guess(words, self.embedder.text(words), expects_noun)
 
 
 Composer = Callable[[tuple[Round, ...], Context], Query]

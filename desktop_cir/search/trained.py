@@ -5,18 +5,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.encoders.cpu import open_graph
 from desktop_cir.encoders.device import CORES
-from desktop_cir.library.versions import Version
+from desktop_cir.search.drafting import DRAFTER, Drafter
 from desktop_cir.search.embedder import Embedder
 from desktop_cir.search.evidence import Finding
 from desktop_cir.search.intent_query import IntentQuery, Reading
 from desktop_cir.search.norms import Norms, Pictures
+from desktop_cir.search.pseudo_word import MAPPER, PseudoWords
 
 COMPOSER, ADAPTER, WORDS = "composer.onnx", "adapter.onnx", "words.json"
 WORDS_READ = 32  # the latest ones
@@ -51,17 +51,18 @@ class TrainedComposer:
         self._numbers = {
             word: at for at, word in enumerate(json.loads((folder / WORDS).read_bytes()))
         }
+        self._drafter = Drafter(folder) if (folder / DRAFTER).exists() else None
         self._sample = sample
         self._adapted = lru_cache(maxsize=1)(lambda pictures: self.adapt(pictures.vectors))
-
-    @classmethod
-    def load(cls, folder: Path | None, sample: Floats) -> Self | None:
-        return cls(folder, sample) if folder and (folder / COMPOSER).exists() else None
 
     def added_to(self, query: IntentQuery, embedder: Embedder) -> IntentQuery:
         if not query.reading.sentence:  # Only words are trained on.
             return query
-        inputs = composer_inputs(query.reading, embedder, self._numbers)
+        reference, sentence, *rest = composer_inputs(query.reading, embedder, self._numbers)
+        if self._drafter:  # Its query takes the columns that the companion leaves empty in a text.
+            draft = self._drafter(query.reading, embedder)
+            sentence = np.r_[sentence[: -len(draft)], draft]
+        inputs = (reference, sentence, *rest)
         names = [each.name for each in self._composer.get_inputs()]
         feed = {name: np.asarray(each)[None] for name, each in zip(names, inputs, strict=True)}
         if not (composed := self._composer.run(None, feed)[0][0]).any():
@@ -83,8 +84,17 @@ class TrainedComposer:
         return np.asarray(np.linalg.solve(spread, centred.T @ self.adapt(self._sample)))
 
 
-def load_composer(version: Version | None, sample: Floats) -> TrainedComposer | None:
-    return TrainedComposer.load(version.folder if version else None, sample)
+TrainedPart = TrainedComposer | PseudoWords
+
+
+def load_parts(folder: Path | None, sample: Floats) -> list[TrainedPart]:
+    """Those of a version's folder that add evidence to a query."""
+    parts: list[TrainedPart] = []
+    if folder and (folder / COMPOSER).exists():
+        parts.append(TrainedComposer(folder, sample))
+    if folder and (folder / MAPPER).exists():
+        parts.append(PseudoWords(folder))
+    return parts
 
 
 def composer_inputs(

@@ -11,7 +11,7 @@ from desktop_cir.search.embedder import Embedder
 from desktop_cir.search.query import Context
 from desktop_cir.search.request import Round
 from desktop_cir.search.signals.ranker import load_ranker
-from desktop_cir.search.trained import load_composer
+from desktop_cir.search.trained import TrainedComposer, load_parts
 
 
 def try_version(store: Store, version: Version, model: Model) -> None:
@@ -19,10 +19,15 @@ def try_version(store: Store, version: Version, model: Model) -> None:
     vectors = embedder.texts(["a boot", "a chair"])
     try:
         load_ranker(version.folder)  # Loading checks every weight.
-        composer = load_composer(version, vectors)
-        query = compose_intent((Round(text="red"),), Context(embedder, vectors, composer))
-        adapted = composer.adapt(vectors) if composer else vectors
-        works = all(np.isfinite(each).all() for each in (query.scores(vectors), adapted))
+        parts = load_parts(version.folder, vectors)
+        query = compose_intent((Round(text="red"),), Context(embedder, vectors, parts))
+        results = [query.scores(vectors)]
+        for part in parts:
+            if isinstance(part, TrainedComposer):
+                results.append(part.adapt(vectors))
+            else:
+                results.append(embedder.around(("a", ""), part.word_for(vectors[0])))
+        works = all(np.isfinite(each).all() for each in results)
     except Exception:  # ONNX Runtime's errors have no common class.
         works = False
     if not works:

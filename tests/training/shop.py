@@ -7,9 +7,8 @@ from PIL import Image
 
 from desktop_cir import Request, Round
 from desktop_cir.labelling.triplet import Triplet
-from desktop_cir.progress import ignore
-from trainer import running
 from trainer.bench import Bench
+from trainer.starting import Order, start
 
 TINTS = {
     "velmora": (200, 20, 20),
@@ -55,6 +54,6 @@ def share_right(library, triplets):
 
 
 def held_out_targets(library, triplets):
-    run = running._run(library, "quick", triplets, None, None, None, 0, "cpu", ignore)
+    run = start(library, "quick", Order(triplets=triplets))
     bench = Bench.prepare(run)
     return {bench.files[case.target] for case in bench.held_out}

@@ -9,7 +9,10 @@ from desktop_cir import Request, Round, sample
 from desktop_cir.labelling.triplet import Triplet
 from tests.conftest import SAMPLE_KINDS
 from tests.helpers import write_picture
+from tests.tiny_models import write_tiny_resnet
 from tests.training.shop import found, held_out_targets
+from trainer.methods import pic2word
+from trainer.published import study
 
 PRODUCTS = [product for product in sample.products() if product.kind in SAMPLE_KINDS]
 LABELLED = [product for at, product in enumerate(PRODUCTS) if at % 7]
@@ -89,3 +92,25 @@ def test_a_harmful_run_is_not_activated(taught, sample_pictures):
     assert "unchanged" in report.message
     assert (taught.versions.active(), len(taught.versions.all())) == (1, 1)
     assert ranking() == before
+
+
+@pytest.mark.parametrize("method", ["hilbert", "uncertainty"])
+def test_a_published_method_learns_a_shops_words(
+    sample_library, sample_pictures, tmp_path, method, monkeypatch
+):
+    monkeypatch.setattr(study, "LEAST_STEPS", 30)
+    triplets = list(labels(sample_pictures, LABELLED, lambda product: SHOP_WORD[product.colour]))
+    resnet = str(write_tiny_resnet(tmp_path / "resnet")) if method == "uncertainty" else ""
+    options = trainer.Options(image_encoder=resnet)
+    report = trainer.train(sample_library, method, triplets=triplets, options=options)
+    assert report.activated, report.message
+    assert report.after["map"] > 1.5 * report.before["map"]
+
+
+def test_a_pseudo_word_learns_to_stand_for_its_picture(sample_library, monkeypatch):
+    for name, value in {"least steps": 20, "batch": 6}.items():
+        monkeypatch.setitem(pic2word.SETTINGS, name, value)
+    monkeypatch.setattr(pic2word, "WATCHED", 1)
+    report = trainer.train(sample_library, "pic2word")
+    assert report.activated, report.message
+    assert report.after["recall@10"] > 2 * report.before["recall@10"]

@@ -1,1 +1,1 @@
-"""One module for each way to train. `trainer.running.METHODS` lists them."""
+"""One module for each way to train. `trainer.starting.METHODS` lists them."""

@@ -8,18 +8,16 @@ from desktop_cir.encoders import store as models
 from desktop_cir.encoders.branches import save_branches
 from desktop_cir.encoders.model import BRANCHES
 from trainer import estimating, tuning
-from trainer.bench import GALLERY, Bench
 from trainer.cases import pictures_in
 from trainer.loop import learn
-from trainer.material import Material
 from trainer.method import Run, Trial
 from trainer.methods import quick
 from trainer.parts import write_parts
 from trainer.precision import mixed_precision
 from trainer.scorer import Member
 
-# The shares grow towards these with the number of labels, and are half-way at the last.
-TUNED_SHARE, QUICK_GIVES_UP, HALF_WAY = 1.5, 0.4, 2000
+DEFAULTS = replace(quick.DEFAULTS, epochs=6)
+TUNED_SHARES, QUICK_KEEPS = (0, 1.5), (1, 0.6)  # with no labels, and with very many
 PICTURES_TO_SETTLE = 512
 # For the default model.
 FLOPS_PER_PICTURE, FLOPS_PER_TEXT, FLOPS_PER_TUNED_LABEL = 2.8e10, 8.5e9, 1.7e10
@@ -28,12 +26,11 @@ TEXTS_PER_EXPORT = 10_000
 
 def fit(run: Run) -> Trial:
     with run.timing("encoding"):
-        material = Material(Bench.prepare(run))
+        material = quick.read_labels(run)
         tuned = tuning.Tuning(material)
     with run.timing("training"):
         members, curve = quick.learn_on_vectors(material)
-        maturity = len(material.training) / (len(material.training) + HALF_WAY)
-        share, kept = TUNED_SHARE * maturity, 1 - QUICK_GIVES_UP * maturity
+        share, kept = material.share(TUNED_SHARES), material.share(QUICK_KEEPS)
         members = [each._replace(share=each.share * kept) for each in members]
         curve = learn(run, tuned.lesson(members, share), curve)
         with torch.no_grad(), mixed_precision(run.device):
@@ -53,8 +50,9 @@ def fit(run: Run) -> Trial:
 
 def seconds(run: Run) -> float:
     work = estimating.Work.of(run)
-    tuned = tuning.SETTINGS["tuning epochs"] * FLOPS_PER_TUNED_LABEL
+    tuned = run.options.epochs * FLOPS_PER_TUNED_LABEL
     operations = work.labels * (tuned + FLOPS_PER_TEXT) + work.pictures * FLOPS_PER_PICTURE
-    judged = min(GALLERY, work.pictures + run.store.pictures.count()) + work.labels // 10
-    judging = TEXTS_PER_EXPORT * work.seconds_per_text + work.seconds_to_encode(2 * judged)
+    judging = TEXTS_PER_EXPORT * work.seconds_per_text + work.seconds_to_encode(
+        2 * work.pictures_judged
+    )
     return quick.seconds_for(work) + work.seconds_for(operations) + judging

@@ -1,24 +1,22 @@
 """Learn how to weigh the signals of `search.signals`, on top of whatever version is active."""
 
 import random
-import shutil
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from desktop_cir import sealed
 from desktop_cir.arrays import Floats
 from desktop_cir.errors import CirError
 from desktop_cir.indexing.flow import Meter
 from desktop_cir.library.histograms import BATCH, Histograms
-from desktop_cir.library.versions import MANIFEST
 from desktop_cir.search.embedder import Embedder
 from desktop_cir.search.engine import Engine
 from desktop_cir.search.request import Crop, Source
 from desktop_cir.search.signals.ranker import Ranker, load_ranker
 from trainer.method import Run, TooFewLabelsError, Trial
+from trainer.options import Options
 from trainer.ranking import choosing, judging
 from trainer.ranking.holding_out import groups_of, held_out
 from trainer.ranking.judging import Outcome
@@ -27,6 +25,7 @@ from trainer.ranking.searches import Judged, from_file, from_marks, from_targets
 from trainer.remembering import RememberingEmbedder
 from trainer.verdict import MIN_HELD_OUT
 
+DEFAULTS = Options()
 DEPTH = 500  # docs/learned-ranking.md has the experiment that chose it.
 MOST_SEARCHES = 2000  # A few dozen weights gain nothing from more.
 TIMED_SEARCHES = 4
@@ -67,7 +66,8 @@ def fit(run: Run) -> Trial:
             meter.advance(1)
     with run.timing("train"):
         ranker, chosen = _learn(run, kinds)
-        _write(run, ranker)
+        run.inherit()
+        ranker.save(run.parts)
     with run.timing("evaluate"):
         before, after, groups = _compare(run, engine, split.held_out)
         embedder.save()
@@ -141,13 +141,6 @@ def _learn(run: Run, kinds: dict[str, list[tuple[Lesson, int]]]) -> tuple[Ranker
             weights[kind] = choice.weights
         chosen[kind] = f"{choice.learner}, {choice.setting}" if choice else "default"
     return Ranker(DEPTH, weights), {f"ranker for {kind}": how for kind, how in chosen.items()}
-
-
-def _write(run: Run, ranker: Ranker) -> None:
-    for file in run.active.folder.iterdir() if run.active else ():
-        if file.name not in (MANIFEST, sealed.SEAL):
-            shutil.copyfile(file, run.parts / file.name)
-    ranker.save(run.parts)
 
 
 def _compare(

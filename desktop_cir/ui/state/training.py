@@ -12,6 +12,8 @@ from desktop_cir.progress import Progress
 from desktop_cir.ui.state import training_jobs
 from desktop_cir.ui.state.errand import Errand
 
+OFFERED = ("quick", "deep", "pic2word", "rank")  # The published others are for the command line.
+
 
 class Training(QObject):
     changed = Signal()
@@ -81,7 +83,7 @@ class Training(QObject):
         self._estimate_next()
 
     def _estimate_next(self) -> None:
-        missing = [each for each in (self.method, *trainer.METHODS) if each not in self.estimates]
+        missing = [each for each in (self.method, *OFFERED) if each not in self.estimates]
         if not missing:
             self._stop_estimating()  # Its process holds torch, which is a lot of memory.
         elif self._is_watched and not self.is_running and not self._estimating:

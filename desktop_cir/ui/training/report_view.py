@@ -31,7 +31,7 @@ class ReportView(QWidget):
 
     def _sections(self, report: trainer.Report) -> list[QWidget]:
         sections = [_verdict(report)] if self._with_verdict else []
-        if report.before and report.after:
+        if report.before and report.after and not report.is_on_pictures:
             sections.append(_scores(report))
         if report.examples:
             rows = [ExampleRow(self._images, each) for each in report.examples]
@@ -47,7 +47,8 @@ class ReportView(QWidget):
 
 def _verdict(report: trainer.Report) -> QWidget:
     if report.activated:
-        title = f"Search is better with version {report.version}"
+        outcome = "adapted to your library" if report.is_on_pictures else "better"
+        title = f"Search is {outcome} with version {report.version}"
         icon = Icon("check-circle-fill", "good", 22)
     elif report.more_needed:
         icon, title = Icon("info", "muted", 22), "More labels are needed"

@@ -9,6 +9,7 @@ import trainer
 from desktop_cir.errors import CirError
 from desktop_cir.ui.state.messages import Message, Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
+from desktop_cir.ui.state.training import OFFERED
 from desktop_cir.ui.training import files, wording
 from desktop_cir.ui.training.method_card import MethodCard
 from desktop_cir.ui.training.plot import Curves
@@ -34,7 +35,7 @@ class TrainPage(Page):
     def __init__(self, library: OpenLibrary) -> None:
         super().__init__("Train")
         self._library, self._training = library, library.training
-        self.cards = {name: MethodCard(name) for name in trainer.METHODS}
+        self.cards = {name: MethodCard(name) for name in OFFERED}
         for name, card in self.cards.items():
             card.toggled.connect(partial(self._choose, name))
         self._choices = panel(row(*self.cards.values(), gap=12))

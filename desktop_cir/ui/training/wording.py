@@ -22,6 +22,11 @@ METHODS = {
         "brain",
         "Also tunes how pictures are seen, and indexes them again.",
     ),
+    "pic2word": Method(
+        "Adapt to my library",
+        "magic-wand",
+        "Learns from your pictures alone. It needs no labels.",
+    ),
     "rank": Method(
         "Ranking",
         "sort-descending",
