@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 # Torch's threads spin while they wait for each other, which is many times slower on a busy machine.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("GOMP_SPINCOUNT", "30000")  # Yet waking them for each small step costs more.
 
 _HOMES = {
     "Library": "api",

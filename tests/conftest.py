@@ -21,6 +21,7 @@ def _private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DESKTOP_CIR_MODELS", str(tmp_path_factory.mktemp("models")))
         patch.setenv("DESKTOP_CIR_LIBRARY", str(tmp_path_factory.mktemp("default-library")))
+        patch.setenv("DESKTOP_CIR_LOGS", str(tmp_path_factory.mktemp("logs")))
         yield
 
 

@@ -64,6 +64,9 @@ def write_tiny_resnet(folder, bottleneck=False):
         layers[f"layer{stage}.0.downsample.0"] = nn.Conv2d(inputs, width, 1, bias=False)
         layers[f"layer{stage}.0.downsample.1"], inputs = nn.BatchNorm2d(width), width
     layers["fc"] = nn.Linear(inputs, 10)
+    for layer in layers.values():
+        if isinstance(layer, nn.Conv2d):  # Or the signal would fade from stage to stage.
+            nn.init.kaiming_normal_(layer.weight)
     weights = {
         f"{owner}.{name}": value
         for owner, layer in layers.items()

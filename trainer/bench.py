@@ -3,10 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.encoders.device import CORES
@@ -61,7 +63,7 @@ class Searcher:
         meter = Meter("Reading the labels", len(cases), self._listener)
         queries: list[IntentQuery] = []
         chunks = (cases[at : at + CASES_AT_ONCE] for at in range(0, len(cases), CASES_AT_ONCE))
-        with ThreadPoolExecutor(CORES) as threads:
+        with _small_products(), ThreadPoolExecutor(CORES) as threads:
             for composed in map_ahead(threads, compose, chunks, CORES):
                 queries += (with_trained(query, context) for query in composed)
                 self.embedder.save()
@@ -72,7 +74,8 @@ class Searcher:
         self, cases: Sequence[Case], queries: Sequence[IntentQuery], among: Sequence[Source]
     ) -> Floats:
         pictures = Pictures(self.vectors(among), self.context.norms)
-        scores = np.array([query.scores_of(pictures) for query in queries], np.float32)
+        with _small_products():
+            scores = np.array([query.scores_of(pictures) for query in queries], np.float32)
         return scores + exclusions(cases, among)
 
 
@@ -192,6 +195,12 @@ def sample_of(store: Store, size: int = SAMPLE_ROWS) -> list[PictureKey]:
     ids = store.pictures.matching()
     spread = np.linspace(0, len(ids) - 1, min(len(ids), size)).astype(np.int64)
     return [picture.key for picture in store.pictures.get(ids[spread].tolist())]
+
+
+def _small_products() -> AbstractContextManager[object]:
+    """Sharing those among threads takes twice as long as doing them."""
+    limits: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limits
 
 
 def _reference_of(case: Case) -> PictureKey | None:

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, normalize
 
+from trainer.dropout import Dropout
 from trainer.material import Material
 from trainer.projections import Projection, canonical, principal
 from trainer.scorer import Inputs, Scorer
@@ -56,7 +57,7 @@ class Matcher(Scorer):
         for layer in (self.words, self.changing, self.adding, self.adapting):
             nn.init.zeros_(layer.weight)
         self.log_sharpness = nn.Parameter(torch.zeros(()))
-        self.noise, self.dropout = Noise(), nn.Dropout(DROPOUT)
+        self.noise, self.dropout = Noise(), Dropout(DROPOUT)
 
     def forward(self, inputs: Inputs, vectors: Tensor) -> tuple[Tensor, Tensor]:
         """Queries and pictures."""

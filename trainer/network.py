@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
+from trainer.dropout import Dropout
 from trainer.scorer import FIRST_TRUST, Inputs, Scorer, is_given, principal_axes
 
 HIDDEN, MIXED, TRAITS = 512, 1024, 256
@@ -51,7 +52,7 @@ class Network(Scorer):
         for layer in (self.words, self.changing, self.adapting):
             nn.init.zeros_(layer.weight)
         self.scalars = nn.Parameter(torch.zeros(3))
-        self.noise, self.dropout = nn.Dropout(INPUT_DROPOUT), nn.Dropout(DROPOUT)
+        self.noise, self.dropout = Dropout(INPUT_DROPOUT), Dropout(DROPOUT)
 
     def forward(self, inputs: Inputs, vectors: Tensor) -> tuple[Tensor, Tensor]:
         """Queries and pictures as they are trained. `scores` ranks alike, with less work."""

@@ -8,7 +8,9 @@ import click
 from desktop_cir.cli.backup import backup
 from desktop_cir.cli.catalog import catalog
 from desktop_cir.cli.compare import compare
+from desktop_cir.cli.completion import completion
 from desktop_cir.cli.curation import collection, tag
+from desktop_cir.cli.doctor import doctor
 from desktop_cir.cli.duplicates import duplicates
 from desktop_cir.cli.evaluate import evaluate
 from desktop_cir.cli.export import export
@@ -17,6 +19,7 @@ from desktop_cir.cli.folders import folders
 from desktop_cir.cli.ignore import ignore
 from desktop_cir.cli.index import index
 from desktop_cir.cli.labels import labels
+from desktop_cir.cli.models import models
 from desktop_cir.cli.purge import purge
 from desktop_cir.cli.rate import rate
 from desktop_cir.cli.restore import restore
@@ -28,6 +31,7 @@ from desktop_cir.cli.versions import versions
 from desktop_cir.cli.window import window
 from desktop_cir.cli.words import words
 from desktop_cir.errors import CirError
+from desktop_cir.logs import start_logging
 
 for command in (
     window,
@@ -52,6 +56,9 @@ for command in (
     backup,
     restore,
     purge,
+    models,
+    doctor,
+    completion,
 ):
     cli.add_command(command)
 
@@ -60,6 +67,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # File names need not be text.
+    start_logging()
     try:
         cli(prog_name="desktop-cir", standalone_mode=False)
     except CirError as error:

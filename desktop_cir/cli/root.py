@@ -9,6 +9,8 @@ from click_default_group import DefaultGroup
 
 class Verbs(DefaultGroup):  # type: ignore[misc]
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if ctx.resilient_parsing:  # A shell is completing, so a missing verb is yet to be typed.
+            return click.Group.parse_args(self, ctx, args)
         # `--library DIR index` means `index --library DIR`.
         option_length = 0 if not args else 2 if args[0] == "--library" else 1
         if args and args[0].partition("=")[0] == "--library":

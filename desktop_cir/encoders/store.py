@@ -29,6 +29,16 @@ def installed(fingerprint: str = checkpoints.DEFAULT_FINGERPRINT) -> Model | Non
     return Model.load(folder) if sealed.is_intact(folder) else None
 
 
+def all_installed() -> list[Model]:
+    folders = sorted(models_folder().glob(_folder_of("*").name))
+    return [Model.load(folder) for folder in folders if sealed.is_intact(folder)]
+
+
+def originals_folder(fingerprint: str) -> Path:
+    """Where a checkpoint is kept that came from a folder and not from the hub."""
+    return models_folder() / f"{fingerprint}-original"
+
+
 def install(
     source: str = checkpoints.DEFAULT_MODEL,
     listener: Listener = ignore,

@@ -1,7 +1,7 @@
 """What is usual in a library, so that unlike signals can be put on one scale and added."""
 
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -115,7 +115,11 @@ class Pictures:
 
 def covered_by(terms: Iterable[Term], facet: str, *, relatives: float = 0.0) -> Floats:
     """A share for each of the facet's terms: one if it is meant, `relatives` if it is akin."""
-    terms = list(terms)
+    return _covered_by(tuple(terms), facet, relatives).copy()
+
+
+@lru_cache(maxsize=1024)
+def _covered_by(terms: tuple[Term, ...], facet: str, relatives: float) -> Floats:
     return np.array(
         [
             1 if any(term.covers(each) for term in terms)

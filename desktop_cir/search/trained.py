@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
+from cachetools import LRUCache
 
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.encoders.cpu import open_graph
@@ -21,6 +22,7 @@ from desktop_cir.search.pseudo_word import MAPPER, PseudoWords
 COMPOSER, ADAPTER, WORDS = "composer.onnx", "adapter.onnx", "words.json"
 WORDS_READ = 32  # the latest ones
 RIDGE = 1e-2
+VIEWS_KEPT = 6000  # of about 6 kB each
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Learned:
     back: Callable[[], Floats]
 
     def score(self, pictures: Pictures) -> Floats:
-        return np.asarray(self.adapted(pictures) @ self.query)
+        return np.asarray(self.adapted(pictures).reshape(-1, len(self.query)) @ self.query)
 
     def met(self, pictures: Pictures) -> Floats:
         return np.asarray((1 + np.tanh(self.score(pictures))) / 2)
@@ -53,7 +55,8 @@ class TrainedComposer:
         }
         self._drafter = Drafter(folder) if (folder / DRAFTER).exists() else None
         self._sample = sample
-        self._adapted = lru_cache(maxsize=1)(lambda pictures: self.adapt(pictures.vectors))
+        self._views: LRUCache[int, Floats] = LRUCache(VIEWS_KEPT)
+        self._adapted = lru_cache(maxsize=1)(lambda pictures: self._views_of(pictures.vectors))
 
     def added_to(self, query: IntentQuery, embedder: Embedder) -> IntentQuery:
         if not query.reading.sentence:  # Only words are trained on.
@@ -72,6 +75,15 @@ class TrainedComposer:
 
     def adapt(self, vectors: Floats) -> Floats:
         return np.asarray(self._adapter.run(None, {"vectors": vectors})[0])
+
+    def _views_of(self, vectors: Floats) -> Floats:
+        """The rounds of a search score mostly the same pictures, and adapting them is the cost."""
+        keys = [hash(vector.tobytes()) for vector in vectors]
+        views = [self._views.get(key) for key in keys]
+        if new := [at for at, view in enumerate(views) if view is None]:
+            for at, view in zip(new, self.adapt(vectors[new]), strict=True):
+                views[at] = self._views[keys[at]] = view.copy()
+        return np.array(views, np.float32)
 
     @cached_property
     def _back(self) -> Floats:

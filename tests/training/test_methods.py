@@ -33,7 +33,7 @@ def _short_runs(monkeypatch):
 def test_its_own_encoders_serve_searches_and_travel_with_the_version(
     labelled, tinted, resnet, tmp_path, tiny_model
 ):
-    options, rounds = Options(image_encoder=resnet), tinted[0].rounds
+    options, rounds = Options(image_encoder=resnet, optimiser="adamw"), tinted[0].rounds
     untrained = found(labelled, *rounds)
     assert trainer.estimate(labelled, "uncertainty", options=options).seconds > 0
     report = trainer.train(labelled, "uncertainty", options=options)
@@ -96,7 +96,7 @@ def test_adapting_needs_no_labels_and_keeps_what_labels_taught(labelled, tinted)
     before = found(labelled, *tinted[0].rounds, top=100)
     report = trainer.train(labelled, "pic2word", triplets=[])
     assert (report.activated, report.is_on_pictures) == (True, True), report.message
-    assert {COMPOSER, MAPPER} <= {part.name for part in labelled.versions.all()[1].parts()}
+    assert {COMPOSER, MAPPER} <= {part.name for part in labelled.versions.all()[0].parts()}
     assert found(labelled, *tinted[0].rounds, top=100) != before
     assert share_right(labelled, tinted) > 0.8
 

@@ -43,7 +43,7 @@ def measure(task: Task, options: Options, listener: Listener) -> dict[str, Any]:
             exam = _Exam(_bench_of(run), task.judged)
             study = Study(exam.material, recipe, exam.among)
         with run.timing("training"):
-            curve = study.learn()
+            curve = study.learn(exam.material.training)
         scores = mean_percent(exam.scores(study))
     on_gpu = torch.cuda.max_memory_allocated(run.device.kind) if "cuda" in run.device.kind else 0
     return {

@@ -22,6 +22,7 @@ from trainer.precision import mixed_precision
 from trainer.published.backbones import Backbones
 from trainer.published.compositor import Compositor
 from trainer.published.encoders import Encoders, Stored
+from trainer.published.sharing import best_share, set_aside
 from trainer.regularising import matched
 from trainer.report import Point
 
@@ -30,8 +31,6 @@ T = TypeVar("T")
 LEAST_STEPS = 60
 AT_ONCE = 128  # when no gradients are kept
 SHOWN_IN_CURVE = 256
-# Beside 1 for the untrained score.
-SHARE = 1.0
 
 # To encode a picture with each ResNet, the share of that in the last stage, and to read a text.
 RESNET_FLOPS = {"resnet18": 3.6e9, "resnet34": 7.3e9, "resnet152": 2.3e10}
@@ -71,9 +70,9 @@ class Study(nn.Module):
         )
         self.to(material.device)
 
-    def learn(self) -> tuple[Point, ...]:
+    def learn(self, rows: Sequence[int]) -> tuple[Point, ...]:
         material, recipe, run = self._material, self._recipe, self._run
-        batches = Batches(material.targets, recipe.batch, run.seed)
+        batches = Batches(material.targets[list(rows)], recipe.batch, run.seed)
         steps = max(LEAST_STEPS, run.options.epochs * batches.per_epoch)
         watched = material.contest_alone(material.held_out[:SHOWN_IN_CURVE])
         groups = [
@@ -82,8 +81,9 @@ class Study(nn.Module):
         ]
 
         def loss(step: int) -> Tensor:
+            contest = material.contest_alone([rows[at] for at in batches[step]])
             with mixed_precision(run.device):
-                return self._loss(material.contest_alone(batches[step]), step / steps)
+                return self._loss(contest, step / steps)
 
         def recall() -> float:
             return watched.recall(self.scores(watched.rows.tolist(), watched.pictures))
@@ -125,11 +125,12 @@ def fit(run: Run, recipe: Recipe) -> Trial:
         material = Material(Bench.prepare(run))
         study = Study(material, recipe)
     with run.timing("training"):
-        curve = study.learn()
-        model = study.encoders.write(study.compositor, SHARE)
+        taught, aside = set_aside(material)
+        curve, share = study.learn(taught), best_share(material, aside, study.scores)
+        model = study.encoders.write(study.compositor, share)
     with run.timing("judging"):
         trial = material.bench.trial(model)
-    settings = {"batch": recipe.batch, "rate": recipe.rate, "decay": recipe.decay, "share": SHARE}
+    settings = {"batch": recipe.batch, "rate": recipe.rate, "decay": recipe.decay, "share": share}
     return replace(trial, curve=curve, settings=settings, space=model.fingerprint)
 
 
