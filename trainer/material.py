@@ -120,10 +120,10 @@ class Material:
         scores = self.bench.searcher.scores(cases, [self.queries[row] for row in rows], pictures)
         return self._contest(rows, pictures, scores)
 
-    def contest_alone(self, rows: Sequence[int]) -> Contest:
+    def contest_alone(self, rows: Sequence[int], size: int = 0, offset: int = 0) -> Contest:
         """For a method that gets no help: its untrained scores are zero."""
         cases = [self.cases[row] for row in rows]
-        pictures = self._rivals(cases, 0, 0, with_references=True)
+        pictures = self._rivals(cases, size, offset, with_references=True)
         return self._contest(rows, pictures, exclusions(cases, pictures))
 
     def layout(

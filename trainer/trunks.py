@@ -1,15 +1,21 @@
 """Run the frozen part of each tower once, and keep on disk what enters its branch."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+import onnx_ir
 import torch
 from numpy.typing import NDArray
+from onnx_ir.passes.common import RemoveUnusedNodesPass
 from torch import Tensor
 
+from desktop_cir.arrays import Pixels
 from desktop_cir.encoders.branches import Branch
+from desktop_cir.encoders.cpu import encoder_threads, open_graph
+from desktop_cir.encoders.model import IMAGE_TOWER
 from desktop_cir.encoders.tokens import Tokenizer
 from desktop_cir.encoders.towers import ImageTower
 from desktop_cir.indexing.flow import Meter
@@ -23,6 +29,7 @@ Tokens = NDArray[np.float16]  # items x tokens x width
 
 BATCH_ON_CPU, BATCH_ON_GPU = 16, 128
 BATCHES_PER_RECEIPT = 8
+NORMS_PER_LAYER = 2
 
 
 class _ForkReachedError(Exception):
@@ -33,8 +40,13 @@ class _ForkReachedError(Exception):
 def picture_tokens(
     bench: Bench, tower: ImageTower, branch: Branch, pictures: Sequence[Shown]
 ) -> Tokens:
+    exported = cache(lambda: _exported_trunk(bench, len(tower.body.encoder.layers), branch))
+
     def encode(some: Sequence[Shown]) -> Tensor:
-        return _up_to_fork(tower.body, branch, lambda: tower(pixels_of(bench, some)))
+        pixels = pixels_of(bench, some)
+        if bench.run.device.kind != "cpu":
+            return _up_to_fork(tower.body, branch, lambda: tower(pixels))
+        return _condensed(branch, torch.cat([*encoder_threads().map(exported(), pixels.numpy())]))
 
     return kept(bench.run, bench.run.work / "pictures.npy", "Preparing pictures", pictures, encode)
 
@@ -64,9 +76,26 @@ def _up_to_fork(body: Any, branch: Branch, encode: Callable[[], object]) -> Tens
         try:
             encode()
         except _ForkReachedError as reached:
-            with torch.autocast(reached.tokens.device.type, enabled=False):
-                return branch.condensed(reached.tokens.float())
+            return _condensed(branch, reached.tokens)
     raise AssertionError("The tower never ran its last blocks.")
+
+
+def _exported_trunk(bench: Bench, layers: int, branch: Branch) -> Callable[[Pixels], Tensor]:
+    """The graph that indexes, cut at the fork. It is quicker than torch, and errs as search will."""
+    model, file = onnx_ir.load(bench.searcher.model.folder / IMAGE_TOWER), bench.run.work / "trunk"
+    norms = [node for node in model.graph if node.op_type == "LayerNormalization"]
+    fork = norms[NORMS_PER_LAYER * (layers - len(branch.layers))].inputs[0]
+    assert fork
+    fork.dtype = onnx_ir.DataType.FLOAT
+    model.graph.outputs[:] = [fork]
+    onnx_ir.save(RemoveUnusedNodesPass()(model).model, file, format="protobuf")
+    session = open_graph(file)
+    return lambda pixels: torch.from_numpy(session.run(None, {"pixels": pixels[None]})[0])
+
+
+def _condensed(branch: Branch, tokens: Tensor) -> Tensor:
+    with torch.autocast(tokens.device.type, enabled=False):
+        return branch.condensed(tokens.float())
 
 
 def kept(

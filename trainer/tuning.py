@@ -8,7 +8,6 @@ from torch import Tensor, nn
 
 from desktop_cir.encoders import checkpoints
 from desktop_cir.encoders.branches import Branch, new_branches
-from desktop_cir.encoders.merging import merge_tokens
 from desktop_cir.encoders.towers import ImageTower, load_checkpoint
 from desktop_cir.search.marks import Shown
 from trainer import trunks
@@ -26,7 +25,7 @@ from trainer.scorer import Member
 SETTINGS = {
     "tuning batch": 64,
     "branch rate": 1e-4,
-    "composer rate": 1e-3,
+    "composer rate": 5e-4,
 }
 DECAY = 0.05
 PATCHES_SEEN = 0.75  # in each step. It saves time, and a picture never looks the same twice.
@@ -46,7 +45,6 @@ class Tuning(nn.Module):
         self._row_of = {shown: row for row, shown in enumerate(pictures)}
         round_weights(network, self._run.device)
         tower = ImageTower(network, processor).to(material.device)
-        merge_tokens(tower.body)  # as indexing does
         texts = network.text_model.to(material.device)
         self._texts = trunks.text_tokens(bench, texts, self._for_texts, material.restated)
         self._pictures = trunks.picture_tokens(bench, tower, self._for_pictures, pictures)
@@ -67,6 +65,11 @@ class Tuning(nn.Module):
     @property
     def _for_texts(self) -> Branch:
         return cast(Branch, self.branches[1])
+
+    def start_from(self, members: Sequence[Member]) -> None:
+        """A composer that can already do the task lets the branches learn from the first step."""
+        if matchers := [each.scorer for each in members if isinstance(each.scorer, Matcher)]:
+            self.composer.load_state_dict(dict(matchers[0].named_parameters()), strict=False)
 
     def lesson(self, others: Sequence[Member], share: float) -> Lesson:
         """The recall shown is that of this composer, at its share, together with the others."""

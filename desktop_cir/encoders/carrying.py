@@ -41,6 +41,8 @@ def install_copy(folder: Path, listener: Listener) -> Model:
 
 def _copy(checkpoint: Checkpoint, folder: Path, listener: Listener) -> None:
     listener(Progress("prepare", "Copying the model"))
-    settings = (file for each in checkpoints.SETTINGS_FILES for file in checkpoint.folder.glob(each))
+    settings = (
+        file for each in checkpoints.SETTINGS_FILES for file in checkpoint.folder.glob(each)
+    )
     for file in (*settings, *checkpoint.weights()):
         shutil.copyfile(file, folder / file.name)

@@ -10,7 +10,7 @@ from desktop_cir.search.vocabulary import COLOUR, MATERIAL, PATTERN, SETTING, ST
 DESCRIPTION = 0.9
 CHANGE = 0.75
 
-PSEUDO_WORD = 0.5  # The same with a learned word for the reference, after adapting to a library.
+PSEUDO_WORD = 0.6  # The same with a learned word for the reference, after adapting to a library.
 
 LIKENESS = 8.3
 # The bonus for showing the very same thing. It is less when a detail should differ, which the

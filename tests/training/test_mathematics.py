@@ -14,6 +14,7 @@ from desktop_cir.encoders.model import TOKEN_TABLE
 from desktop_cir.encoders.tokens import Tokenizer
 from desktop_cir.encoders.towers import load_checkpoint
 from trainer import regularising
+from trainer.dropout import Dropout
 from trainer.mapping import Prompt, both_ways
 from trainer.material import Contest
 from trainer.optimisers import make_optimiser
@@ -129,6 +130,14 @@ def test_a_canonical_projection_prefers_what_a_search_predicts_to_what_varies_mo
     targets = torch.cat([asked, 3 * lighting], dim=1)
     matrix = canonical([asked], targets, width=2).matrix
     assert matrix[:2].norm() > 10 * matrix[2:].norm()
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropout, ones = Dropout(0.3), torch.ones(301, 333)
+    assert (dropout(ones) == 0).float().mean().item() == pytest.approx(0.3, abs=0.01)
+    assert dropout(ones).mean().item() == pytest.approx(1, abs=0.01)
+    assert dropout.eval()(ones).equal(ones)
 
 
 @pytest.mark.parametrize("name", CHOICES["optimiser"])

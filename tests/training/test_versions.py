@@ -54,6 +54,19 @@ def test_switching_moving_and_deleting(labelled, exported, tinted, tmp_path, tin
     assert [each["version"] for each in run_json("versions", "list", *where)["versions"]] == [2]
 
 
+def test_a_version_of_the_first_format_serves(labelled, exported, tinted):
+    trained = found(labelled, *tinted[0].rounds)
+
+    def first_format(manifest):
+        fields = json.loads(manifest)
+        del fields["report"]["is_on_pictures"]
+        return json.dumps({**fields, "format": 1})
+
+    version = labelled.versions.import_file(altered(exported, "version.json", first_format))
+    assert trainer.Report.from_json(version.report).activated
+    assert (labelled.versions.active(), found(labelled, *tinted[0].rounds)) == (2, trained)
+
+
 def test_what_cannot_serve_is_refused(labelled, exported, tinted, tmp_path, other_tiny_model):
     def newer(manifest):
         return json.dumps({**json.loads(manifest), "format": 99})

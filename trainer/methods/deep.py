@@ -16,11 +16,11 @@ from trainer.parts import write_parts
 from trainer.precision import mixed_precision
 from trainer.scorer import Member
 
-DEFAULTS = replace(quick.DEFAULTS, epochs=6)
+DEFAULTS = replace(quick.DEFAULTS, epochs=3)
 TUNED_SHARES, QUICK_KEEPS = (0, 1.5), (1, 0.6)  # with no labels, and with very many
 PICTURES_TO_SETTLE = 512
 # For the default model.
-FLOPS_PER_PICTURE, FLOPS_PER_TEXT, FLOPS_PER_TUNED_LABEL = 2.8e10, 8.5e9, 1.7e10
+FLOPS_PER_TEXT, FLOPS_PER_TUNED_LABEL = 8.5e9, 1.7e10
 TEXTS_PER_EXPORT = 10_000
 
 
@@ -32,6 +32,7 @@ def fit(run: Run) -> Trial:
         members, curve = quick.learn_on_vectors(material)
         share, kept = material.share(TUNED_SHARES), material.share(QUICK_KEEPS)
         members = [each._replace(share=each.share * kept) for each in members]
+        tuned.start_from(members)
         curve = learn(run, tuned.lesson(members, share), curve)
         with torch.no_grad(), mixed_precision(run.device):
             some = tuned.pictures(pictures_in(material.bench.training)[:PICTURES_TO_SETTLE])
@@ -51,8 +52,7 @@ def fit(run: Run) -> Trial:
 def seconds(run: Run) -> float:
     work = estimating.Work.of(run)
     tuned = run.options.epochs * FLOPS_PER_TUNED_LABEL
-    operations = work.labels * (tuned + FLOPS_PER_TEXT) + work.pictures * FLOPS_PER_PICTURE
-    judging = TEXTS_PER_EXPORT * work.seconds_per_text + work.seconds_to_encode(
-        2 * work.pictures_judged
-    )
-    return quick.seconds_for(work) + work.seconds_for(operations) + judging
+    tuning_time = work.seconds_for(work.labels * (tuned + FLOPS_PER_TEXT))
+    encoding = work.seconds_to_encode(work.pictures + 2 * work.pictures_judged)
+    exporting = TEXTS_PER_EXPORT * work.seconds_per_text
+    return quick.seconds_for(work) + tuning_time + encoding + exporting

@@ -15,7 +15,7 @@ from trainer.published.rotation import Hilbert
 DEFAULTS = Options(
     optimiser="adamw",
     regularisation="none",
-    epochs=15,
+    epochs=10,
     image_encoder=STORED,
     text_encoder=STORED,
     tune="none",

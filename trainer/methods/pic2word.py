@@ -32,7 +32,7 @@ from trainer.verdict import MIN_HELD_OUT
 DEFAULTS = Options(optimiser="adamw", regularisation="none", epochs=1)
 # Each prompt costs a pass through the text tower and a rival costs nothing. So where the paper has
 # batches of 1,024, these are small and have that many rivals.
-SETTINGS = {"batch": 16, "rivals": 1024, "least steps": 120, "most pictures": 5000}
+SETTINGS = {"batch": 16, "rivals": 1024, "least steps": 120, "most pictures": 4000}
 RATE, DECAY = 2e-3, 0.1
 JUDGED, WATCHED = 128, 16  # held-out pictures
 FLOPS_PER_PROMPT = 2.2e10  # for the default model

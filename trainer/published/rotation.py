@@ -1,7 +1,8 @@
 """The text as a rotation of the picture in complex space.
 
 The design is Jaiswal, Liu and Frommholz's. They give no widths or weights, so those are ComposeAE's
-(Anwaar et al., WACV 2021). A complex tensor is a pair here, because ONNX cannot compute with one.
+(Anwaar et al., WACV 2021). The skip connections are ours: without them, a few thousand labels are
+spent on learning to pass the picture through. A complex tensor is a pair, as ONNX has no such type.
 """
 
 from typing import NamedTuple
@@ -10,10 +11,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv1d, cross_entropy, mse_loss
 
+from trainer.dropout import Dropout
 from trainer.published.compositor import WIDTH, Compositor, two_layers
 from trainer.scorer import is_given
 
 REBUILDING, SYMMETRY = 0.1, 0.01
+SYMMETRY_ROWS = 32  # of a batch. It weighs too little to double the work for.
 CHANNELS, POOLED_LENGTH = 32, 16  # of the complex convolution
 
 
@@ -47,7 +50,7 @@ class Rotation(nn.Module):
 
     def forward(self, picture: Tensor, text: Tensor, sign: int) -> tuple[Complex, Tensor, Tensor]:
         """The need, its amplitudes and its angles. A sign of -1 gives the conjugate rotation."""
-        amplitudes, angles = self.amplitudes(picture), sign * self.angles(text)
+        amplitudes, angles = picture + self.amplitudes(picture), sign * self.angles(text)
         if not self._is_complex:  # The ablation only sets the two side by side.
             return Complex(amplitudes, angles), amplitudes, angles
         return rotated(Complex(amplitudes, 0 * amplitudes), angles), amplitudes, angles
@@ -59,11 +62,13 @@ class Mapping(nn.Module):
     def __init__(self, is_complex: bool) -> None:
         super().__init__()
         self.rotation, self.back = Rotation(is_complex), two_layers(2 * WIDTH, WIDTH, WIDTH)
-        self.share = nn.Parameter(torch.tensor(10.0))
+        self.straight = nn.Linear(2 * WIDTH, WIDTH)
+        self.straight.weight.data.copy_(torch.eye(WIDTH).repeat(1, 2))
+        self.share = nn.Parameter(torch.tensor(1.0))
 
     def forward(self, picture: Tensor, text: Tensor, sign: int) -> Tensor:
-        need, _, _ = self.rotation(picture, text, sign)
-        return torch.as_tensor(self.share * self.back(torch.cat(need, dim=1)))
+        need = torch.cat(self.rotation(picture, text, sign)[0], dim=1)
+        return torch.as_tensor(self.share * (self.straight(need) + self.back(need)))
 
 
 class Guidance(nn.Module):
@@ -99,7 +104,8 @@ class Hilbert(Compositor):
     def side_loss(self, reference: Tensor, text: Tensor, target: Tensor, query: Tensor) -> Tensor:
         loss = REBUILDING * self.rebuilding_loss(reference, text, query)
         if self._is_symmetric:
-            loss = loss + SYMMETRY * self.symmetry_loss(reference, text, target)
+            some = (each[:SYMMETRY_ROWS] for each in (reference, text, target))
+            loss = loss + SYMMETRY * self.symmetry_loss(*some)
         return loss
 
     def rebuilding_loss(self, reference: Tensor, text: Tensor, query: Tensor) -> Tensor:
@@ -119,7 +125,7 @@ def _mapping(dropout: float) -> nn.Sequential:
     return nn.Sequential(
         nn.BatchNorm1d(WIDTH),
         nn.Linear(WIDTH, WIDTH),
-        nn.Dropout(dropout),
+        Dropout(dropout),
         nn.ReLU(),
         nn.Linear(WIDTH, WIDTH),
     )

@@ -29,6 +29,7 @@ from trainer.report import Point
 T = TypeVar("T")
 
 LEAST_STEPS = 60
+STORED_POOL = 1024  # Stored vectors cost little, so a batch gets further rivals.
 AT_ONCE = 128  # when no gradients are kept
 SHOWN_IN_CURVE = 256
 
@@ -74,6 +75,7 @@ class Study(nn.Module):
         material, recipe, run = self._material, self._recipe, self._run
         batches = Batches(material.targets[list(rows)], recipe.batch, run.seed)
         steps = max(LEAST_STEPS, run.options.epochs * batches.per_epoch)
+        pool = STORED_POOL if isinstance(self.encoders, Stored) else 0
         watched = material.contest_alone(material.held_out[:SHOWN_IN_CURVE])
         groups = [
             *parameter_groups(self.compositor, recipe.rate, recipe.decay),
@@ -81,7 +83,7 @@ class Study(nn.Module):
         ]
 
         def loss(step: int) -> Tensor:
-            contest = material.contest_alone([rows[at] for at in batches[step]])
+            contest = material.contest_alone([rows[at] for at in batches[step]], pool, step * pool)
             with mixed_precision(run.device):
                 return self._loss(contest, step / steps)
 
