@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
 from trainer.method import Run
 
@@ -30,7 +31,9 @@ def with_uncertainty(matching: Matching, pictures: Tensor, progress: float) -> T
     scale = PAPER_SPREAD / pictures.detach().std().clamp(min=1e-6)
     blurred = jittered(scale * pictures)
     spread = blurred.std()
-    coarse = (torch.exp(-spread) * matching(blurred / scale) + spread) / 2
+    # The authors' code leaves them 5.7 times as long. Those two temperatures wreck a short run.
+    restored = normalize(blurred) * pictures.norm(dim=1, keepdim=True)
+    coarse = (torch.exp(-spread) * matching(restored) + spread) / 2
     share = coarse_share(progress)
     return share * coarse + (1 - share) * matching(pictures)
 

@@ -81,7 +81,7 @@ def _up_to_fork(body: Any, branch: Branch, encode: Callable[[], object]) -> Tens
 
 
 def _exported_trunk(bench: Bench, layers: int, branch: Branch) -> Callable[[Pixels], Tensor]:
-    """The graph that indexes, cut at the fork. It is quicker than torch, and errs as search will."""
+    """The graph that indexes, cut at the fork. It beats torch, and errs as search will."""
     model, file = onnx_ir.load(bench.searcher.model.folder / IMAGE_TOWER), bench.run.work / "trunk"
     norms = [node for node in model.graph if node.op_type == "LayerNormalization"]
     fork = norms[NORMS_PER_LAYER * (layers - len(branch.layers))].inputs[0]

@@ -12,7 +12,7 @@ from trainer.published.cosmo import Cosmo
 DEFAULTS = Options(
     optimiser="radam",
     regularisation="uncertainty",
-    epochs=8,
+    epochs=6,
     image_encoder="resnet18",
     text_encoder="lstm",
     tune="last",
@@ -27,7 +27,7 @@ COMPARED = {
 
 def recipe(_: Options) -> study.Recipe:
     return study.Recipe(
-        Cosmo, needs_maps=True, batch=64, rate=1.5e-3, decay=0.05, flops_per_label=4e8
+        Cosmo, needs_maps=True, batch=64, rate=1e-3, decay=0.05, flops_per_label=4e8
     )
 
 

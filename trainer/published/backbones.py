@@ -30,7 +30,7 @@ from trainer.published.compositor import WIDTH, Compositor
 from trainer.published.encoders import Encoders
 from trainer.scorer import Inputs, Member, Scorer
 
-RESNET_PACE, READER_PACE = 0.5, 0.03  # of pretrained weights, beside 1 for new ones
+RESNET_PACE, READER_PACE = 0.3, 0.03  # of pretrained weights, beside 1 for new ones
 DROPOUT = 0.1
 PICTURES_TO_SETTLE = 256
 

@@ -37,6 +37,7 @@ class ContentBlock(nn.Module):
         self.from_text = nn.Linear(WIDTH, 2 * WIDTH, bias=False)
         self.value, self.result = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, WIDTH)
         self.weight = nn.Parameter(torch.ones(()))
+        nn.init.zeros_(self.result.weight)
 
     def forward(self, content: Tensor, text: Tensor) -> Tensor:
         query, key, seen = self.from_map(content).chunk(3, dim=2)
@@ -47,15 +48,18 @@ class ContentBlock(nn.Module):
 
 
 class Style(nn.Module):
-    """The text keeps some of the reference's statistics, and adds its own."""
+    """The text keeps some of the reference's statistics, and adds its own.
+
+    The original starts at random, and has sixty epochs to unlearn that. This starts at no change.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.weight = nn.Parameter(torch.randn(4 * WIDTH, WIDTH))  # scaled where it is used
+        self.weight = nn.Parameter(torch.zeros(4 * WIDTH, WIDTH))
         self.bias = nn.Parameter(torch.tensor([0.0, 1.0, 0.0, 0.0]).repeat_interleave(WIDTH))
 
     def forward(self, content: Tensor, mean: Tensor, spread: Tensor, text: Tensor) -> Tensor:
-        said = linear(text * math.sqrt(2 / WIDTH), self.weight, self.bias)
+        said = linear(text, self.weight, self.bias)
         spread_kept, scale, mean_kept, shift = said.chunk(4, dim=1)
         scale, shift = spread_kept.sigmoid() * spread + scale, mean_kept.sigmoid() * mean + shift
         return scale * content + shift
