@@ -79,7 +79,8 @@ def compare(
 
 def _plan(method: str, first: Options, vary: Mapping[str, Sequence[Any]] | None) -> Iterator[Entry]:
     yield Entry("as given", first)
-    for name, values in (vary or vars(method_named(method))["COMPARED"]).items():
+    vary = vars(method_named(method))["COMPARED"] if vary is None else vary
+    for name, values in vary.items():
         if name not in vars(first):
             raise CirError(f"There is no option {name!r}. Choose from {', '.join(first.given())}.")
         for value in dict.fromkeys(values):

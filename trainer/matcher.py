@@ -3,7 +3,6 @@
 Its inputs are few directions with much noise added, which is what keeps it from memorising.
 """
 
-from copy import deepcopy
 from typing import NamedTuple
 
 import torch
@@ -44,7 +43,7 @@ class Senses(NamedTuple):
 
 class Matcher(Scorer):
     def __init__(self, senses: Senses, words: int) -> None:
-        pictures, sentences, wished = deepcopy(senses)
+        pictures, sentences, wished = senses
         width = pictures.width
         super().__init__(len(pictures.mean), width + 1)
         self.pictures, self.sentences, self.wished = pictures, sentences, wished

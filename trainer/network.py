@@ -35,15 +35,15 @@ class Standardising(nn.Module):
 
 
 class Network(Scorer):
-    """It is trained on top of the untrained ranker, and so learns only what that misses."""
+    """Quick trains one on what the untrained ranker misses, and Deep one on the whole task."""
 
-    def __init__(self, pictures: Tensor, sentences: Tensor, words: int) -> None:
+    def __init__(self, pictures: Tensor, sentences: Tensor, words: int, wished_width: int) -> None:
         width = pictures.shape[1]
         super().__init__(width, TRAITS)
         self.pictures = Standardising(pictures, WHITENING)
         self.sentences = Standardising(sentences, 0)
         self.seeing = nn.Linear(width, HIDDEN)
-        self.hearing = nn.Linear(2 * width, HIDDEN)
+        self.hearing = nn.Linear(width + wished_width, HIDDEN)
         self.words = nn.Embedding(max(1, words), HIDDEN)  # No encoder need know them.
         self.mixing = nn.Linear(3 * HIDDEN, MIXED)
         self.changing = nn.Linear(MIXED, 2 * width, bias=False)

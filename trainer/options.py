@@ -41,6 +41,11 @@ class Options:
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
 
+    def without_paths(self) -> dict[str, Any]:
+        """For a report, which may be shared."""
+        given = self.given()
+        return given | {name: Path(given[name]).name for name in given if name.endswith("encoder")}
+
     def over(self, defaults: "Options", method: str) -> "Options":
         for name, value in self.given().items():
             words = name.replace("_", " ")

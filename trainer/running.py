@@ -68,7 +68,7 @@ def _conclude(library: Library, run: Run, method: str, trial: Trial) -> Report:
         settings={
             "seed": run.seed,
             "device": run.device.name,
-            **run.options.given(),
+            **run.options.without_paths(),
             **trial.settings,
         },
         seconds={phase: round(seconds, 1) for phase, seconds in run.seconds.items()},

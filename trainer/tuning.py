@@ -14,18 +14,17 @@ from trainer import trunks
 from trainer.batching import Batches
 from trainer.cases import pictures_in
 from trainer.loop import Lesson
-from trainer.matcher import Matcher, Senses
 from trainer.material import Contest, Material, with_some_references_hidden
+from trainer.network import Network
 from trainer.optimisers import parameter_groups
 from trainer.precision import mixed_precision, round_weights
-from trainer.projections import Projection
 from trainer.regularising import matched
-from trainer.scorer import Member
+from trainer.scorer import Member, principal_axes
 
 SETTINGS = {
     "tuning batch": 64,
     "branch rate": 1e-4,
-    "composer rate": 5e-4,
+    "composer rate": 1e-3,
 }
 DECAY = 0.05
 PATCHES_SEEN = 0.75  # in each step. It saves time, and a picture never looks the same twice.
@@ -50,12 +49,14 @@ class Tuning(nn.Module):
         self._pictures = trunks.picture_tokens(bench, tower, self._for_pictures, pictures)
 
         torch.manual_seed(self._run.seed)
-        senses = Senses.of(material)
-        senses = senses._replace(
-            pictures=_hand_over(senses.pictures, self._for_pictures, material.labelled.cpu()),
-            sentences=_hand_over(senses.sentences, self._for_texts, material.sentences.cpu()),
+        labelled, said = material.labelled.cpu(), material.sentences.cpu()
+        axes = principal_axes(labelled)[1][:, -self._for_pictures.projection.out_features :].T
+        self.composer = Network(
+            _project(self._for_pictures, axes, labelled),
+            _project(self._for_texts, axes, said),
+            len(material.words),
+            wished_width=labelled.shape[1],
         )
-        self.composer = Matcher(senses, len(material.words))
         self.requires_grad_().to(material.device)
 
     @property
@@ -65,11 +66,6 @@ class Tuning(nn.Module):
     @property
     def _for_texts(self) -> Branch:
         return cast(Branch, self.branches[1])
-
-    def start_from(self, members: Sequence[Member]) -> None:
-        """A composer that can already do the task lets the branches learn from the first step."""
-        if matchers := [each.scorer for each in members if isinstance(each.scorer, Matcher)]:
-            self.composer.load_state_dict(dict(matchers[0].named_parameters()), strict=False)
 
     def lesson(self, others: Sequence[Member], share: float) -> Lesson:
         """The recall shown is that of this composer, at its share, together with the others."""
@@ -133,9 +129,8 @@ class Tuning(nn.Module):
 
 
 @torch.no_grad()
-def _hand_over(projection: Projection, branch: Branch, vectors: Tensor) -> Projection:
-    """Start the branch's last layer as the projection. What is returned only scales its output."""
-    axes = projection.matrix.T / projection.matrix.norm(dim=0).mean()
+def _project(branch: Branch, axes: Tensor, vectors: Tensor) -> Tensor:
+    """Start the branch's projection on these axes, and return the vectors as it will give them."""
     branch.projection.weight.copy_(axes)
     branch.projection.bias.copy_(-axes @ vectors.mean(dim=0))
-    return Projection(nn.functional.normalize(branch.projection(vectors)), torch.eye(len(axes)))
+    return nn.functional.normalize(branch.projection(vectors))

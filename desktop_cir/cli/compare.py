@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 CUTS = (1, 10, 50)
 
 
-def _variations(_: object, __: object, given: tuple[str, ...]) -> dict[str, list[str | int]]:
+def _variations(_: object, __: object, given: tuple[str, ...]) -> dict[str, list[str | int]] | None:
     vary: dict[str, list[str | int]] = {}
     for each in given:
         name, _, listed = each.partition("=")
@@ -26,7 +26,7 @@ def _variations(_: object, __: object, given: tuple[str, ...]) -> dict[str, list
         vary.setdefault(name, []).extend(
             int(value) if name == "epochs" and value.isdecimal() else value for value in values
         )
-    return vary
+    return vary or None
 
 
 @click.command()

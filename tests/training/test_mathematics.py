@@ -120,6 +120,8 @@ def test_hilberts_side_losses(monkeypatch):
 
 def test_cosmo_reads_a_map_as_a_set_of_positions():
     cosmo, reference, text = Cosmo(), normal(0, 2, 9, WIDTH), normal(1, 2, WIDTH)
+    for parameter in cosmo.parameters():
+        torch.nn.init.normal_(parameter, std=0.02)
     query = cosmo(reference, text)
     torch.testing.assert_close(cosmo(reference.flip(1), text), query, atol=1e-4, rtol=1e-4)
     assert not torch.allclose(cosmo(reference, text.flip(0)), query)

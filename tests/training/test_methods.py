@@ -54,7 +54,7 @@ def test_its_own_encoders_serve_searches_and_travel_with_the_version(
 
 def test_hilbert_runs_end_to_end_on_a_resnet_and_bert(labelled, tinted, resnet, tmp_path):
     bert = str(write_tiny_reader(tmp_path / "bert", "bert"))
-    options = Options(image_encoder=resnet, text_encoder=bert, tune="all", optimiser="nesterov")
+    options = Options(image_encoder=resnet, text_encoder=bert, tune="all")
     report = trainer.train(labelled, "hilbert", options=options)
     assert report.activated, report.message
     labelled.index()

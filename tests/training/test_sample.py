@@ -94,17 +94,20 @@ def test_a_harmful_run_is_not_activated(taught, sample_pictures):
     assert ranking() == before
 
 
-@pytest.mark.parametrize("method", ["hilbert", "uncertainty"])
-def test_a_published_method_learns_a_shops_words(
-    sample_library, sample_pictures, tmp_path, method, monkeypatch
-):
+def test_hilbert_learns_a_shops_words(sample_library, sample_pictures, monkeypatch):
     monkeypatch.setattr(study, "LEAST_STEPS", 30)
     triplets = list(labels(sample_pictures, LABELLED, lambda product: SHOP_WORD[product.colour]))
-    resnet = str(write_tiny_resnet(tmp_path / "resnet")) if method == "uncertainty" else ""
-    options = trainer.Options(image_encoder=resnet)
-    report = trainer.train(sample_library, method, triplets=triplets, options=options)
+    report = trainer.train(sample_library, "hilbert", triplets=triplets)
     assert report.activated, report.message
     assert report.after["map"] > 1.5 * report.before["map"]
+
+
+def test_cosmo_learns_them_with_no_help(sample_library, sample_pictures, tmp_path):
+    triplets = list(labels(sample_pictures, LABELLED, lambda product: SHOP_WORD[product.colour]))
+    options = trainer.Options(image_encoder=str(write_tiny_resnet(tmp_path / "resnet")))
+    (entry,) = trainer.compare(sample_library, vary={}, triplets=triplets, options=options)
+    by_chance = 100 * 10 / len(PRODUCTS)
+    assert entry.scores["recall@10"] > 3 * by_chance
 
 
 def test_a_pseudo_word_learns_to_stand_for_its_picture(sample_library, monkeypatch):

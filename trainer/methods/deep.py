@@ -16,7 +16,7 @@ from trainer.parts import write_parts
 from trainer.precision import mixed_precision
 from trainer.scorer import Member
 
-DEFAULTS = replace(quick.DEFAULTS, epochs=3)
+DEFAULTS = replace(quick.DEFAULTS, epochs=6)
 TUNED_SHARES, QUICK_KEEPS = (0, 1.5), (1, 0.6)  # with no labels, and with very many
 PICTURES_TO_SETTLE = 512
 # For the default model.
@@ -32,7 +32,6 @@ def fit(run: Run) -> Trial:
         members, curve = quick.learn_on_vectors(material)
         share, kept = material.share(TUNED_SHARES), material.share(QUICK_KEEPS)
         members = [each._replace(share=each.share * kept) for each in members]
-        tuned.start_from(members)
         curve = learn(run, tuned.lesson(members, share), curve)
         with torch.no_grad(), mixed_precision(run.device):
             some = tuned.pictures(pictures_in(material.bench.training)[:PICTURES_TO_SETTLE])

@@ -109,7 +109,8 @@ def _new_network(material: Material, plan: Plan, senses: Callable[[], Senses]) -
     torch.manual_seed(len(PLANS) * material.bench.run.seed + PLANS.index(plan))
     words = len(material.words)
     if plan.trust is None:
-        return Network(material.labelled.cpu(), material.sentences.cpu(), words).to(material.device)
+        pictures, sentences = material.labelled.cpu(), material.sentences.cpu()
+        return Network(pictures, sentences, words, pictures.shape[1]).to(material.device)
     return Matcher(senses(), words).to(material.device)
 
 
