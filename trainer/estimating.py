@@ -18,7 +18,7 @@ from trainer.splitting import require_enough
 TEXTS_PER_LABEL = 2.5  # new ones: its sentence, its description and the contrasts of its wishes
 TEXTS_PER_PICTURE = 2.7  # in cost
 # Loading torch and writing the parts; reading and scoring one label. Both in texts' worth.
-OVERHEAD, TEXTS_PER_SCORING = 1200, 0.8
+OVERHEAD, TEXTS_PER_SCORING = 600, 0.3
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def _on_pictures(trial: Trial, is_better: bool, after: dict[str, float]) -> str:
     if not is_better:
         return "What was learned does not describe the held-out pictures, so search is unchanged."
     return (
-        f"Adapted. Of {len(trial.after):,} held-out pictures, {after[HEADLINE]:.0f}% are found in "
+        f"Of {len(trial.after):,} held-out pictures, {after[HEADLINE]:.0f}% are found in "
         "the first 10 by their learned word alone. It takes labels to measure what searches gain."
     )
 

@@ -125,8 +125,8 @@ class Curves(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.loss = Plot("Loss on the labels it learns from", "accent_text", is_percent=False)
-        self.recall = Plot("Recall@10 on held-out labels", "good", is_percent=True)
+        self.loss = Plot("Loss on what it learns from", "accent_text", is_percent=False)
+        self.recall = Plot("Recall@10 on what is held out", "good", is_percent=True)
         self.setLayout(row(self.loss, self.recall, gap=12))
 
     def show_curve(self, curve: Sequence[trainer.Point], steps: int = 0) -> None:

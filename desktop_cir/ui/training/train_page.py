@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 import trainer
 from desktop_cir.errors import CirError
@@ -22,7 +22,9 @@ from desktop_cir.ui.widgets.placard import Placard, ProgressBar, Wording
 from desktop_cir.ui.widgets.text import Label, Line, counted
 
 PROMISE = "A result is only used if it searches better on labels that it never saw."
+ADAPTING = "Teach search to describe your pictures. Your labels judge the result, if you have 30."
 CURVES_HEIGHT = 240
+WIDTH_FOR_ONE_ROW = 1000
 NO_RUN = Wording(
     "chart-line-up",
     "No run to show",
@@ -38,7 +40,11 @@ class TrainPage(Page):
         self.cards = {name: MethodCard(name) for name in OFFERED}
         for name, card in self.cards.items():
             card.toggled.connect(partial(self._choose, name))
-        self._choices = panel(row(*self.cards.values(), gap=12))
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(12)
+        self._choices = panel(self._grid)
+        self._arrange_cards()
         self.start = Button("Train", self._toggle, look="primary", height=34)
         self._stop = Button("Stop", self._toggle, icon="stop-fill", look="plain", height=34)
         self._doing, self._left, self._bar = (
@@ -80,6 +86,14 @@ class TrainPage(Page):
     def hideEvent(self, _: QHideEvent) -> None:
         self._training.set_watched(False)
 
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._arrange_cards()
+
+    def _arrange_cards(self) -> None:
+        across = len(self.cards) if self.width() >= WIDTH_FOR_ONE_ROW else 2
+        for at, card in enumerate(self.cards.values()):
+            self._grid.addWidget(card, *divmod(at, across))
+
     def _choose(self, name: str, is_chosen: bool) -> None:
         if is_chosen and name != self._training.method:
             self._training.choose(name)
@@ -96,7 +110,8 @@ class TrainPage(Page):
         is_running, estimate = training.is_running, training.estimates.get(training.method)
         known = estimate if isinstance(estimate, trainer.Estimate) else None
         labels = counted(count, "label") if count else "labels"
-        self.subtitle.setText(f"Teach search from your {labels}. {PROMISE}")
+        teaching = f"Teach search from your {labels}. {PROMISE}"
+        self.subtitle.setText(ADAPTING if training.method == "pic2word" else teaching)
         for name, card in self.cards.items():
             card.show_estimate(training.estimates.get(name))
         self.cards[training.method].setChecked(True)

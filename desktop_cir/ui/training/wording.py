@@ -25,7 +25,7 @@ METHODS = {
     "pic2word": Method(
         "Adapt to my library",
         "magic-wand",
-        "Learns from your pictures alone. It needs no labels.",
+        "Learns from your pictures alone, with no labels.",
     ),
     "rank": Method(
         "Ranking",
