@@ -101,6 +101,7 @@ class _Composition:
             reference=unit((shown if len(shown) else liked).sum(axis=0)),
             sentence=restate(self._intent),
             frame=frame(self._intent),
+            has_detail=any(wish.facet == DETAIL for wish in self._intent.wishes),
             words=signed_words(self._intent),
             wished=unit(sum(pulls, np.zeros_like(self._norms.mean))),
         )

@@ -35,6 +35,7 @@ class Reading:
     reference: Floats  # their mean, or zeros
     sentence: str
     frame: tuple[str, str]  # the wanted picture in words, before and after the reference's name
+    has_detail: bool  # a wish that the vocabulary has no term for
     words: dict[str, float]
     wished: Floats  # the direction of all the evidence that comes from words
 

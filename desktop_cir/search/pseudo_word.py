@@ -29,6 +29,9 @@ class PseudoWords:
         reading = query.reading
         if not (reading.sentence and reading.shown):
             return query
+        # For a new colour or kind, other evidence does better. The word brings back the old one.
+        if query.findings and not reading.has_detail:
+            return query
         vector = embedder.around(reading.frame, self.word_for(reading.reference))
         evidence = Leaning(query.norms.standardised(vector), weights.PSEUDO_WORD)
         return replace(query, findings=[*query.findings, Finding(evidence)])

@@ -102,10 +102,10 @@ TrainedPart = TrainedComposer | PseudoWords
 def load_parts(folder: Path | None, sample: Floats) -> list[TrainedPart]:
     """Those of a version's folder that add evidence to a query."""
     parts: list[TrainedPart] = []
-    if folder and (folder / COMPOSER).exists():
-        parts.append(TrainedComposer(folder, sample))
     if folder and (folder / MAPPER).exists():
         parts.append(PseudoWords(folder))
+    if folder and (folder / COMPOSER).exists():
+        parts.append(TrainedComposer(folder, sample))
     return parts
 
 

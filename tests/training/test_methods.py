@@ -93,11 +93,11 @@ def test_each_ablation_changes_what_is_minimised(variant):
 
 def test_adapting_needs_no_labels_and_keeps_what_labels_taught(labelled, tinted):
     trainer.train(labelled)
-    before = found(labelled, *tinted[0].rounds, top=100)
+    before = found(labelled, *tinted[0].rounds, top=100, composer="trained")
     report = trainer.train(labelled, "pic2word", triplets=[])
     assert (report.activated, report.is_on_pictures) == (True, True), report.message
     assert {COMPOSER, MAPPER} <= {part.name for part in labelled.versions.all()[0].parts()}
-    assert found(labelled, *tinted[0].rounds, top=100) != before
+    assert found(labelled, *tinted[0].rounds, top=100, composer="trained") != before
     assert share_right(labelled, tinted) > 0.8
 
 

@@ -110,10 +110,20 @@ def test_cosmo_learns_them_with_no_help(sample_library, sample_pictures, tmp_pat
     assert entry.scores["recall@10"] > 3 * by_chance
 
 
-def test_a_pseudo_word_learns_to_stand_for_its_picture(sample_library, monkeypatch):
+def test_a_pseudo_word_learns_to_stand_for_its_picture(
+    sample_library, sample_pictures, monkeypatch
+):
     for name, value in {"least steps": 20, "batch": 6}.items():
         monkeypatch.setitem(pic2word.SETTINGS, name, value)
     monkeypatch.setattr(pic2word, "WATCHED", 1)
     report = trainer.train(sample_library, "pic2word")
     assert report.activated, report.message
     assert report.after["recall@10"] > 2 * report.before["recall@10"]
+
+    def is_used_for(text):
+        step = Round(sample_pictures / PRODUCTS[0].image, text=text)
+        untrained = found(sample_library, step, top=100, composer="untrained")
+        return found(sample_library, step, top=100) != untrained
+
+    assert is_used_for("with a buckle")
+    assert not is_used_for("in green")
