@@ -17,6 +17,7 @@ from desktop_cir.curation import Collections, Curation, Edits, Rater
 from desktop_cir.encoders import store as models
 from desktop_cir.encoders.device import choose_device
 from desktop_cir.encoders.model import Model
+from desktop_cir.encoders.runtimes import Speed
 from desktop_cir.errors import CirError
 from desktop_cir.export.exporter import Exporter
 from desktop_cir.indexing import pipeline
@@ -126,16 +127,20 @@ class Library:
         *,
         model: AnyPath | None = None,
         device: str = "auto",
+        speed: Speed = "normal",
+        refine: bool = False,
         retry: bool = False,
         listener: Listener = ignore,
     ) -> int:
         """Add folders, bring every folder up to date, and return how many pictures were encoded.
 
-        `retry` reads the skipped files again although they have not changed.
+        `retry` reads the skipped files again although they have not changed, and `refine` encodes
+        again what an earlier run encoded with `speed="fast"`.
         """
+        encoding = pipeline.Encoding(device, speed, refine)
         self._prepare(folders, device, retry)
         choose_model = partial(self._model, model, listener)
-        return pipeline.update(self._store, choose_model, device, listener)
+        return pipeline.update(self._store, choose_model, encoding, listener)
 
     @_with_advice
     def watch(
@@ -143,6 +148,8 @@ class Library:
         *,
         model: AnyPath | None = None,
         device: str = "auto",
+        speed: Speed = "normal",
+        refine: bool = False,
         retry: bool = False,
         listener: Listener = ignore,
     ) -> NoReturn:
@@ -157,9 +164,10 @@ class Library:
             choose_model = partial(self._model, model, report)
             model = None  # Later runs follow the library, whose model another process may change.
             return pipeline.update(
-                self._store, choose_model, device, report, watching.QUIET_SECONDS
+                self._store, choose_model, encoding, report, watching.QUIET_SECONDS
             )
 
+        encoding = pipeline.Encoding(device, speed, refine)
         self._prepare((), device, retry)
         watching.watch(self._store, update, listener)
 

@@ -21,7 +21,7 @@ VISION = {**TOWER, "image_size": 32, "patch_size": 8}
 
 def write_tiny_model(folder, family="siglip", seed=0):
     torch.manual_seed(seed)
-    tokenizer = _letter_tokenizer(starts_with_token=family == "clip")
+    tokenizer = letter_tokenizer(starts_with_token=family == "clip")
     text = {**TOWER, "vocab_size": len(tokenizer), "max_position_embeddings": 64}
     text |= {"pad_token_id": 0, "eos_token_id": 1, "bos_token_id": 2}
     if family == "clip":
@@ -35,7 +35,7 @@ def write_tiny_model(folder, family="siglip", seed=0):
     return folder
 
 
-def _letter_tokenizer(starts_with_token):
+def letter_tokenizer(starts_with_token):
     tokens = ["<pad>", "<end>", "<start>", "<unknown>", *string.printable]
     vocabulary = {token: number for number, token in enumerate(tokens)}
     letters = tokenizers.Tokenizer(tokenizers.models.BPE(vocabulary, [], unk_token="<unknown>"))
@@ -79,7 +79,7 @@ def write_tiny_resnet(folder, bottleneck=False):
 
 def write_tiny_reader(folder, family):
     torch.manual_seed(0)
-    tokenizer = _letter_tokenizer(starts_with_token=True)
+    tokenizer = letter_tokenizer(starts_with_token=True)
     config = transformers.AutoConfig.for_model(
         family, **TOWER, vocab_size=len(tokenizer), pad_token_id=0
     )

@@ -1,15 +1,25 @@
+from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from desktop_cir.api import Library
 from desktop_cir.cli import common
+from desktop_cir.encoders.runtimes import Speed
 from desktop_cir.indexing.priority import lower_priority
 
 
 @click.command()
 @click.argument("folders", nargs=-1, type=common.PATH, metavar="[FOLDER]...")
 @click.option("--model", help="A hub name or a folder of a CLIP or SigLIP model.")
+@click.option(
+    "--speed",
+    type=click.Choice(get_args(Speed)),
+    default="normal",
+    help="On a CPU, `fast` encodes new pictures sooner and a little less well.",
+)
+@click.option("--refine", is_flag=True, help="Encode again what `--speed fast` encoded.")
 @click.option("--retry", is_flag=True, help="Read skipped files again, changed or not.")
 @click.option("--watch", is_flag=True, help="Keep up with the folders until Ctrl+C.")
 @common.device_option
@@ -18,6 +28,8 @@ from desktop_cir.indexing.priority import lower_priority
 def index(
     folders: tuple[Path, ...],
     model: str | None,
+    speed: Speed,
+    refine: bool,
     retry: bool,
     watch: bool,
     device: str,
@@ -32,10 +44,11 @@ def index(
         raise click.UsageError("--watch never ends, so it has no JSON to print. Drop one.")
     lower_priority()
     with Library(library) as opened, common.progress_display() as listener:
-        if watch:
-            opened.add_folders(folders)
-            opened.watch(model=model, device=device, retry=retry, listener=listener)
-        encoded = opened.index(folders, model=model, device=device, retry=retry, listener=listener)
+        opened.add_folders(folders)
+        run: Callable[..., int] = opened.watch if watch else opened.index
+        encoded = run(
+            model=model, device=device, speed=speed, refine=refine, retry=retry, listener=listener
+        )
         status = opened.status()
     if as_json:
         common.print_json(

@@ -23,7 +23,7 @@ class Accompanied:
 
     def __init__(self, encoder: ImageEncoder, companion: Path) -> None:
         self._encoder, self._session = encoder, Session(companion)
-        self.batch_size = encoder.batch_size
+        self.batch_size, self.is_hasty = encoder.batch_size, encoder.is_hasty
 
     def __call__(self, pictures: Sequence[Pixels]) -> Floats:
         added = encoder_threads().map(self._session, pictures)

@@ -48,8 +48,11 @@ class Session:
 class CpuImageEncoder:
     batch_size = 8 * CORES
 
-    def __init__(self, model: Model, threads_per_picture: int = 1) -> None:
-        self._session = Session(model.folder / IMAGE_TOWER, threads_per_picture)
+    def __init__(
+        self, model: Model, threads_per_picture: int = 1, fast_tower: Path | None = None
+    ) -> None:
+        self._session = Session(fast_tower or model.folder / IMAGE_TOWER, threads_per_picture)
+        self.is_hasty = bool(fast_tower)
 
     def __call__(self, pictures: Sequence[Pixels]) -> Floats:
         return np.stack(list(encoder_threads().map(self._session, pictures)))

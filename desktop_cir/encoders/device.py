@@ -42,6 +42,13 @@ def choose_device(wish: str = "auto") -> Device:
     return device
 
 
+def may_use_gpu(wish: str) -> bool:
+    """A guess at `choose_device` that takes no time."""
+    if wish != "auto":
+        return wish != "cpu"
+    return _may_have_gpu() and not metadata.version("torch").endswith("+cpu")
+
+
 def _cpu(why_no_gpu: str) -> Device:
     return Device("cpu", f"CPU, {CORES} {'thread' if CORES == 1 else 'threads'}", why_no_gpu)
 

@@ -9,20 +9,20 @@ import onnx
 import torch
 import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from torch.utils.hooks import RemovableHandle
 
 from desktop_cir.arrays import unit
 from desktop_cir.encoders import calibration
 from desktop_cir.encoders.branches import load_branches
 from desktop_cir.encoders.checkpoints import Checkpoint
 from desktop_cir.encoders.cpu import Session
-from desktop_cir.encoders.merging import merge_tokens
+from desktop_cir.encoders.merging import can_merge, merge_in_every_layer, merge_once
 from desktop_cir.encoders.model import (
     BRANCHES,
     IMAGE_TOWER,
     TEXT_TOWER,
     TOKEN_TABLE,
     Model,
+    Preprocessing,
     TokenLayout,
 )
 from desktop_cir.encoders.smoothing import refine_first_layer, smooth
@@ -56,9 +56,6 @@ def export(
     table = network.text_model.embeddings.token_embedding.weight.half()
     np.save(folder / TOKEN_TABLE, table.numpy())
 
-    def picture(seed: int) -> Inputs:
-        return (torch.tensor(preprocessing(calibration.picture(seed)))[None],)
-
     def text(words: str) -> Inputs:
         ids = torch.from_numpy(tokenize(words)[:1])
         return ids, table[ids].float()
@@ -66,8 +63,8 @@ def export(
     step(1)
     image_precision = _export_tower(
         ImageTower(network, processor, image_branch),
-        [picture(seed) for seed in calibration.CALIBRATION_SEEDS],
-        [picture(seed) for seed in calibration.CHECK_SEEDS],
+        _pictures(preprocessing, calibration.CALIBRATION_SEEDS),
+        _pictures(preprocessing, calibration.CHECK_SEEDS),
         folder / IMAGE_TOWER,
     )
     step(3)
@@ -89,6 +86,33 @@ def export(
         image_precision=image_precision,
         text_precision=text_precision,
     ).save(folder)
+
+
+def export_fast(checkpoint: Checkpoint, model: Model, folder: Path) -> None:
+    """The image tower for `--speed fast`, at the precision that this CPU has proved to manage."""
+    network, processor = load_checkpoint(checkpoint.folder)
+    tower = ImageTower(network, processor, load_branches(network, checkpoint.branches)[0])
+    if not can_merge(tower.body):
+        raise CirError("Only SigLIP models have a fast speed. Index at the normal one.")
+    pictures = _pictures(model.preprocessing, calibration.CALIBRATION_SEEDS)
+    if is_quantised := model.image_precision != "float32":
+        _smooth(tower, pictures)
+        _tune_for_int8(tower)
+    merge_in_every_layer(tower.body)
+    graph = _graph_of(tower, pictures[0])
+    if is_quantised:
+        _save_quantised(graph, folder / IMAGE_TOWER, seven_bits=model.image_precision == "int7")
+    else:
+        onnx.save(graph, folder / IMAGE_TOWER)
+
+
+def _pictures(preprocessing: Preprocessing, seeds: range) -> list[Inputs]:
+    return [(torch.tensor(preprocessing(calibration.picture(seed)))[None],) for seed in seeds]
+
+
+def _smooth(tower: ImageTower | TextTower, examples: list[Inputs]) -> None:
+    layers = [*tower.body.encoder.layers, *(tower.branch.layers if tower.branch else ())]
+    smooth(torch.nn.ModuleList(layers), lambda: [tower(*inputs) for inputs in examples])
 
 
 def _save_tokenizer(checkpoint: Checkpoint, network: Any, folder: Path) -> TokenLayout:
@@ -124,9 +148,11 @@ def _export_tower(
 ) -> str:
     """Write the tower at the first precision that agrees with the original, and name it."""
     expected = unit(np.concatenate([tower(*inputs).numpy() for inputs in checks]))
-    layers = [*tower.body.encoder.layers, *(tower.branch.layers if tower.branch else ())]
-    smooth(torch.nn.ModuleList(layers), lambda: [tower(*inputs) for inputs in calibration_inputs])
-    shortcuts = _tune_for_int8(tower) if isinstance(tower, ImageTower) else []
+    _smooth(tower, calibration_inputs)
+    shortcuts = []
+    if isinstance(tower, ImageTower):
+        _tune_for_int8(tower)
+        shortcuts = merge_once(tower.body)
 
     def agrees() -> bool:
         session = Session(target)
@@ -147,15 +173,14 @@ def _export_tower(
     return "float32"
 
 
-def _tune_for_int8(tower: ImageTower) -> list[RemovableHandle]:
-    """Return what undoes the changes that are not exact."""
+def _tune_for_int8(tower: ImageTower) -> None:
+    """None of this changes what the tower computes."""
     refine_first_layer(tower.body.encoder.layers)
     transformers.AttentionInterface.register("flat_heads", _attend_with_flat_heads)
     tower.body.config._attn_implementation = "flat_heads"
     for module in tower.modules():
         if isinstance(module, torch.nn.MultiheadAttention):
             _separate_projections(module)
-    return merge_tokens(tower.body)
 
 
 def _graph_of(tower: ImageTower | TextTower, example: Inputs) -> onnx.ModelProto:
@@ -167,12 +192,19 @@ def _graph_of(tower: ImageTower | TextTower, example: Inputs) -> onnx.ModelProto
 
 
 def _attend_with_flat_heads(
-    _: object, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, *__: object, **___: Any
+    _: object,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    bias: torch.Tensor | None,
+    **__: Any,
 ) -> tuple[torch.Tensor, None]:
     """ONNX's Attention splits heads itself, which saves four copies of the tokens in each layer."""
     heads = query.shape[1]
     query, key, value = (part.transpose(1, 2).flatten(2) for part in (query, key, value))
-    attended = torch.onnx.ops.attention(query, key, value, q_num_heads=heads, kv_num_heads=heads)
+    attended = torch.onnx.ops.attention(
+        query, key, value, bias, q_num_heads=heads, kv_num_heads=heads
+    )
     return attended[0], None
 
 

@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 
 from desktop_cir import sealed
 from desktop_cir.encoders import checkpoints
-from desktop_cir.encoders.model import Model
+from desktop_cir.encoders.model import IMAGE_TOWER, Model
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Listener, Progress, ignore
 from desktop_cir.worker import Worker
@@ -64,17 +64,42 @@ def require(
     """The very model that made a library's vectors, installed again if missing or damaged."""
     model = installed(fingerprint) or install(source, listener, extension)
     if model.fingerprint != fingerprint:
-        raise CirError(
-            f"The model at {source} has changed since this library was indexed. "
-            "Choose it as the model again to use it."
-        )
+        raise _changed(source)
     return model
+
+
+def checkpoint_of(model: Model, listener: Listener) -> checkpoints.Checkpoint:
+    """The original files from which an installed model was made."""
+    checkpoint = replace(checkpoints.obtain(model.source, listener), extension=model.extension)
+    if checkpoint.fingerprint() != model.fingerprint:
+        raise _changed(model.source)
+    return checkpoint
+
+
+def fast_tower(model: Model, listener: Listener) -> Path:
+    """Made when it is first wanted, and kept inside the model's folder."""
+    folder = model.folder / "fast"
+    if not sealed.is_intact(folder):
+        checkpoint = checkpoint_of(model, listener)
+        listener(Progress("prepare", "Preparing the fast encoder"))
+        with FileLock(folder.with_suffix(".lock")):
+            if not sealed.is_intact(folder):
+                with sealed.building(folder) as draft, Worker() as worker:
+                    worker.call(_export_fast, checkpoint, model, draft)
+    return folder / IMAGE_TOWER
 
 
 def uninstall(fingerprint: str) -> None:
     """Whoever still needs it installs it again."""
     (_folder_of(fingerprint) / sealed.SEAL).unlink(missing_ok=True)
     shutil.rmtree(_folder_of(fingerprint), ignore_errors=True)
+
+
+def _changed(source: str) -> CirError:
+    return CirError(
+        f"The model at {source} has changed since this library was indexed. "
+        "Put it back, or choose it as the model again."
+    )
 
 
 def _folder_of(fingerprint: str) -> Path:
@@ -101,3 +126,10 @@ def _export(
     from desktop_cir.encoders.export import export
 
     export(checkpoint, fingerprint, folder, listener)
+
+
+def _export_fast(checkpoint: checkpoints.Checkpoint, model: Model, folder: Path) -> None:
+    os.environ["HF_HUB_OFFLINE"] = "1"
+    from desktop_cir.encoders.export import export_fast
+
+    export_fast(checkpoint, model, folder)

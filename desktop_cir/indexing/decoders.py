@@ -4,7 +4,8 @@ import contextlib
 import io
 import queue
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -13,11 +14,14 @@ from PIL import Image
 from desktop_cir import media
 from desktop_cir.arrays import Pixels
 from desktop_cir.encoders.model import Preprocessing
+from desktop_cir.indexing import jobs
 from desktop_cir.indexing.pages import Page, read_pages, read_pixels, ready
+from desktop_cir.indexing.scan import ChangedFile
 from desktop_cir.library.pictures import Picture
 from desktop_cir.worker import Worker, WorkerDiedError, WorkerKilledError, WorkerTimeoutError
 
 MAX_SECONDS_PER_FILE = 60
+MAX_SECONDS_TOGETHER = 10
 
 T = TypeVar("T")
 
@@ -33,8 +37,18 @@ class Decoders:
         for worker in self._workers:
             self._idle.put(worker)
 
-    def pages(self, path: Path) -> list[Page]:
-        return self._call(read_pages, path, self._preprocessing)
+    def read(self, changed: Sequence[ChangedFile], database: Path) -> list[jobs.Job]:
+        """Several files share one call, unless that goes wrong and the culprit has to be found."""
+        files = [(file.path, file.stamp) for file in changed]
+        if len(files) > 1:
+            pages_of = partial(read_pages, preprocessing=self._preprocessing)
+            with contextlib.suppress(WorkerDiedError), self._taking(1) as worker:
+                done = worker.call(
+                    jobs.read, files, database, pages_of, timeout=MAX_SECONDS_TOGETHER
+                )
+                if all(str(job.problem) != media.NO_MEMORY for job in done):
+                    return done
+        return jobs.read(files, database, self._pages)
 
     def pixels(self, picture: Picture, thumbnail: bytes) -> Pixels:
         """A known picture again, for another model. Its thumbnail stands in for an absent file."""
@@ -49,6 +63,9 @@ class Decoders:
     def __exit__(self, *_: object) -> None:
         for worker in self._workers:
             worker.close()
+
+    def _pages(self, path: Path) -> list[Page]:
+        return self._call(read_pages, path, self._preprocessing)
 
     def _call(self, function: Callable[..., T], *args: Any) -> T:
         try:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from desktop_cir.indexing.ignoring import IgnoreRules
 from desktop_cir.indexing.sidecars import Sidecars, pair
-from desktop_cir.indexing.walk import ABSENT, Listing, folder_id, is_online_only, walk
+from desktop_cir.indexing.walk import ABSENT, Listing, folder_id, walk
 from desktop_cir.library import edits
 from desktop_cir.library.database import in_short_transactions
 from desktop_cir.library.files import NEVER_READ, Root, Stamp
@@ -26,12 +26,8 @@ class ChangedFile:
     def path(self) -> Path:
         return self.root / self.relative
 
-    def has_changed_again(self) -> bool:
-        try:
-            status = self.path.stat()
-        except OSError:
-            return True
-        return Stamp.of(status) != self.stamp or is_online_only(status)
+    def may_have_many_pages(self) -> bool:
+        return self.relative.lower().endswith((b".pdf", b".ai"))
 
 
 class Scan(NamedTuple):

@@ -1,7 +1,7 @@
 """Pictures, which are identified by their content, and their thumbnails."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
@@ -39,7 +39,7 @@ class Pictures:
             (digest, page, width, height, format, transparent, truncated, pages, hidden)
             VALUES (:digest, :page, :width, :height, :format, :transparent, :truncated, :pages,
                 NOT EXISTS (SELECT 1 FROM files WHERE digest = :digest))""",
-            {**key._asdict(), **asdict(facts)},
+            {**key._asdict(), **vars(facts)},
         )
         assert cursor.lastrowid
         self._db.execute("INSERT INTO thumbnails VALUES (?, ?)", [cursor.lastrowid, thumbnail])

@@ -169,3 +169,13 @@ def create_tables(db: Database) -> None:
 @migrations()
 def add_labels(db: Database) -> None:
     db.executescript(label_schema.TABLES)
+
+
+@migrations()
+def add_hasty_vectors(db: Database) -> None:
+    db.executescript("""
+        -- Those that `--speed fast` made.
+        CREATE TABLE hasty_vectors (
+            vector_id INTEGER PRIMARY KEY REFERENCES vectors ON DELETE CASCADE
+        );
+    """)

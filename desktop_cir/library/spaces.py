@@ -66,11 +66,40 @@ class Spaces:
     def serve(self, space: Space) -> None:
         self._settings.set("serving_space", space.fingerprint)
 
-    def add(self, space: Space, picture_id: int, vector: Floats) -> None:
-        self._db.execute(
+    def add(self, space: Space, picture_id: int, vector: Floats, is_hasty: bool = False) -> None:
+        cursor = self._db.execute(
             "INSERT INTO vectors (space_id, picture_id, vector) VALUES (?, ?, ?)",
             [space.id, picture_id, vector.astype(STORED_TYPE).tobytes()],
         )
+        if is_hasty:
+            self._db.execute("INSERT INTO hasty_vectors VALUES (?)", [cursor.lastrowid])
+
+    def hasty(self, space: Space) -> list[int]:
+        """Pictures that were encoded fast, and that have a file within reach to do better from."""
+        rows = self._db.execute(
+            """SELECT picture_id FROM hasty_vectors CROSS JOIN vectors ON vectors.id = vector_id
+            CROSS JOIN pictures ON pictures.id = picture_id WHERE space_id = ?
+            AND EXISTS (SELECT 1 FROM files WHERE digest = pictures.digest AND NOT offline)""",
+            [space.id],
+        )
+        return [picture_id for (picture_id,) in rows]
+
+    def refine(self, space: Space, picture_id: int, vector: Floats) -> None:
+        """Caches go on serving the old vector until `after_refining`."""
+        ((vector_id,),) = self._db.execute(
+            "UPDATE vectors SET vector = ? WHERE picture_id = ? AND space_id = ? RETURNING id",
+            [vector.astype(STORED_TYPE).tobytes(), picture_id, space.id],
+        ).fetchall()
+        self._db.execute("DELETE FROM hasty_vectors WHERE vector_id = ?", [vector_id])
+        self._settings.set("has_refined", True)
+
+    def after_refining(self, space: Space) -> Space:
+        """The space, with its caches outdated if this run or a stopped one refined anything."""
+        if self._settings.get("has_refined"):
+            with writing(self._db):
+                self.outdate_caches()
+                self._settings.set("has_refined", False)
+        return self.find(space.fingerprint) or space
 
     def vector(self, space: Space, picture_id: int) -> Floats | None:
         query = "SELECT vector FROM vectors WHERE picture_id = ? AND space_id = ?"

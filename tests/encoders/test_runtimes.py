@@ -77,7 +77,8 @@ def test_a_long_text_is_split_and_not_cut(tiny):
 
 @pytest.mark.parametrize(("fit", "expected_batches"), [(99, [6]), (2, [1] * 6), (0, [])])
 def test_a_gpu_short_of_memory_takes_smaller_batches_and_then_the_cpu(tiny, fit, expected_batches):
-    encoder, batches = GpuImageEncoder(tiny, "cpu"), []  # Half precision runs on a CPU as well.
+    # Half precision runs on a CPU as well.
+    encoder, batches = GpuImageEncoder(tiny, store.checkpoint_of(tiny, ignore), "cpu"), []
 
     def allocate(_, inputs):
         if len(inputs[0]) > fit:

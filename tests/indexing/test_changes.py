@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from desktop_cir import CirError, Library, Request, Round
-from desktop_cir.indexing import pipeline
+from desktop_cir.indexing import pacing
 from desktop_cir.library.content import digest_of
 from tests.helpers import write_picture
 from tests.indexing.observing import counts, searchable, skipped
@@ -93,7 +93,8 @@ def test_a_removed_folder_comes_back_without_encoding(library, photos):
 
 
 def test_a_folder_removed_during_a_run_is_not_read_on(library, tmp_path, monkeypatch):
-    monkeypatch.setattr(pipeline, "CORES", 1)
+    monkeypatch.setattr(pacing, "CORES", 1)
+    monkeypatch.setattr(pacing, "may_use_gpu", lambda _: False)
     monkeypatch.setattr("desktop_cir.indexing.flow.MAX_BATCH_ITEMS", 2)
     for seed in range(60):
         write_picture(tmp_path / "more" / f"{seed}.png", 100 + seed)
