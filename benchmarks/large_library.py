@@ -1,14 +1,19 @@
-"""Fill a library without files: real vectors from other libraries, then mixtures of them.
+"""Fill a library without pictures: real vectors from other libraries, then mixtures of them.
 
-    python benchmarks/large_library.py OUT SIZE LIBRARY...
+    python benchmarks/large_library.py OUT SIZE LIBRARY... [--no-catalogue] [--no-graph]
 
 A mixture is two near neighbours of a real vector plus noise, which keeps the clusters that make
-HNSW hard for text. SIZE 0 takes the real vectors alone. Every picture gets a catalogue row.
+HNSW hard for text. SIZE 0 takes the real vectors alone. Every picture gets a catalogue row, and
+its file, under OUT-files, is empty but has the recorded size and date. The graph, which only
+duplicates and `--candidates graph` use at these sizes, takes most of the time.
 """
 
+import argparse
 import io
-import sys
+import os
+from itertools import chain, islice
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from catalog_import import fill, write_table
@@ -23,6 +28,8 @@ from desktop_cir.progress import ignore
 
 NEIGHBOURS = 50
 NOISE = 0.2  # its length, beside a vector's one
+BLOCK = 1000
+THUMBNAILS = 5000
 
 
 def real_vectors(libraries):
@@ -33,17 +40,20 @@ def real_vectors(libraries):
     return np.concatenate([block.vectors for block in blocks])
 
 
-def mixtures(real, count, random):
+def mixtures(real, random):
     near = np.concatenate(
         [
             np.argpartition(-block @ real.T, NEIGHBOURS)[:, :NEIGHBOURS].copy()
-            for block in np.array_split(real, 1 + len(real) // 1000)
+            for block in np.array_split(real, 1 + len(real) // BLOCK)
         ]
     )
-    for _ in range(count):
-        one, other = real[random.choice(near[random.integers(len(real))], 2, replace=False)]
-        share, noise = random.uniform(0.3, 0.7), unit(random.normal(size=real.shape[1]))
-        yield unit(share * one + (1 - share) * other + NOISE * noise)
+    while True:
+        rows, first = random.integers(len(real), size=BLOCK), random.integers(0, NEIGHBOURS, BLOCK)
+        second = (first + random.integers(1, NEIGHBOURS, BLOCK)) % NEIGHBOURS
+        share = random.uniform(0.3, 0.7, (BLOCK, 1)).astype(np.float32)
+        noise = unit(random.standard_normal((BLOCK, real.shape[1]), np.float32))
+        one, other = real[near[rows, first]], real[near[rows, second]]
+        yield from unit(share * one + (1 - share) * other + NOISE * noise)
 
 
 def thumbnail(random):
@@ -54,23 +64,48 @@ def thumbnail(random):
     return jpeg.getvalue()
 
 
-def main(out, size, libraries):
+def write_files(store):
+    (root,) = store.files.roots()
+    for relative, size, modified in store.db.execute("SELECT path, size, modified_ns FROM files"):
+        path = root / relative
+        path.parent.mkdir(exist_ok=True)
+        with path.open("wb") as stream:
+            stream.truncate(size)
+        os.utime(path, ns=(modified, modified))
+
+
+def main(out, size, libraries, no_catalogue, no_graph):
     random, real = np.random.default_rng(0), real_vectors(libraries)
-    vectors = [*real, *mixtures(real, max(0, size - len(real)), random)]
-    store = Store(out)
-    fill(store, out, len(vectors))
-    space = store.spaces.aim_at(models.install())
+    size, out = max(size, len(real)), out.resolve()
+    store, files = Store(out), out.with_name(f"{out.name}-files")
+    store.db.execute("PRAGMA cache_size = -2000000")
+    files.mkdir()
+    fill(store, files, size)
+    write_files(store)
+    space, thumbnails = (
+        store.spaces.aim_at(models.install()),
+        [thumbnail(random) for _ in range(THUMBNAILS)],
+    )
     with store.writing():
-        for picture_id, row in enumerate(random.permutation(len(vectors)), 1):
-            store.spaces.add(space, picture_id, vectors[row])
-            store.db.execute(
-                "REPLACE INTO thumbnails VALUES (?, ?)", [picture_id, thumbnail(random)]
-            )
-    write_table(out / "products.csv", "table", len(vectors))
-    Catalog(store).import_file(out / "products.csv")
-    snapshots.update(store, space, ignore)
+        vectors = islice(chain(random.permutation(real), mixtures(real, random)), size)
+        for picture_id, vector in enumerate(vectors, 1):
+            store.spaces.add(space, picture_id, vector)
+            jpeg = thumbnails[picture_id % THUMBNAILS]
+            store.db.execute("REPLACE INTO thumbnails VALUES (?, ?)", [picture_id, jpeg])
+    if not no_catalogue:
+        write_table(out / "products.csv", "table", size)
+        Catalog(store).import_file(out / "products.csv")
+    append = (lambda *_: None) if no_graph else snapshots.Graph.append
+    with mock.patch.object(snapshots.Graph, "append", append):
+        snapshots.update(store, space, ignore)
     store.close()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]), sys.argv[3:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("size", type=int)
+    parser.add_argument("libraries", nargs="+")
+    parser.add_argument("--no-catalogue", action="store_true")
+    parser.add_argument("--no-graph", action="store_true")
+    main(**vars(parser.parse_args()))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from desktop_cir.arrays import Ids
 from desktop_cir.catalog.importing import Import
 from desktop_cir.catalog.numbers import Mark
 from desktop_cir.catalog.reports import Choices, Preview, Report
@@ -71,6 +72,11 @@ class Catalog:
         with storage_advice(self._store.folder):
             self._store.catalogues.remove(name)
             Upkeep(self._store).keep_up()
+
+    def owners(self, picture_ids: Ids, where: Sequence[str] = ()) -> Ids:
+        """A number for each picture, shared by the views of one product, and 0 without one."""
+        with storage_advice(self._store.folder):
+            return self._store.products.owners(picture_ids, where)
 
     def of(self, picture_ids: Iterable[int], where: Sequence[str] = ()) -> dict[int, Product]:
         """The variant that each picture shows, preferring one that meets `where`."""

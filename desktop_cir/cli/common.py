@@ -38,7 +38,7 @@ candidates_option = click.option(
     "--candidates",
     type=click.Choice(get_args(Candidates)),
     default="auto",
-    help="Shortlist by an exact `scan` or the HNSW `graph`, or score `all` pictures.",
+    help="Shortlist by a `scan` or the HNSW `graph`, or score `all` pictures.",
 )
 
 

@@ -11,7 +11,7 @@ from desktop_cir.arrays import Floats, Ids
 # than image queries do.
 LINKS = 24
 BUILD_BREADTH = 128
-SEARCH_BREADTH = 6000
+BREADTH_FOR_TEXT, BREADTH_FOR_PICTURES = 6000, 64
 
 
 class Graph:
@@ -34,9 +34,9 @@ class Graph:
         if file.exists() and file.stat().st_size != self._index.index_file_size():
             file.unlink()
 
-    def nearest(self, queries: Floats, count: int) -> Ids | None:
+    def nearest(self, queries: Floats, count: int, breadth: int) -> Ids | None:
         """Rows for each query, best first. None if the graph cannot reach that many."""
-        self._index.set_ef(max(count, SEARCH_BREADTH))
+        self._index.set_ef(max(count, breadth))
         try:
             rows, _ = self._index.knn_query(queries, k=min(count, len(self)))
         except RuntimeError:

@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from sqlite_utils import Database
 
+from desktop_cir.arrays import Ids
 from desktop_cir.library.comparing import comparable
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.filters import Filter
@@ -44,6 +46,19 @@ class Products:
         products = self.through(chosen.values())
         # An import may have replaced the variants between the two queries.
         return {picture: products[each] for picture, each in chosen.items() if each in products}
+
+    def owners(self, picture_ids: Ids, where: Sequence[str] = ()) -> Ids:
+        """For each picture, a number for the product that `of` would give, or 0. Far quicker."""
+        source = "links JOIN variants ON variants.id = variant_id"
+        pairs = select_ids(self._db, "product_id << 32 | picture_id", source)
+        pictures, products = pairs & 0xFFFFFFFF, pairs >> 32
+        owners = np.zeros(1 + max(pictures.max(initial=0), picture_ids.max(initial=0)), np.int64)
+        owners[pictures] = products
+        shown = self.variants_of(pictures[owners[pictures] != products], where)
+        query = f"SELECT id, product_id FROM variants WHERE id IN {LISTED}"
+        product_of = dict(self._db.execute(query, [listed(shown.values())]))
+        owners[list(shown)] = [product_of.get(variant, 0) for variant in shown.values()]
+        return owners[picture_ids]
 
     def variants_of(self, picture_ids: Iterable[int], where: Sequence[str] = ()) -> dict[int, int]:
         """Of several, the first that meets `where`, is still sold and has it as its own photo."""

@@ -1,4 +1,4 @@
-"""A cache of one space: its vectors as a flat file that maps into memory, and their graph."""
+"""A cache of one space: its vectors as a flat file that maps into memory, their sketch and graph."""
 
 import json
 import secrets
@@ -12,6 +12,7 @@ import numpy as np
 from desktop_cir import sealed
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.library.graph import Graph
+from desktop_cir.library.sketch import CODES, Sketch, write_sketch
 from desktop_cir.library.spaces import Space, VectorBlock
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, Progress
@@ -20,6 +21,7 @@ ABOUT, PICTURE_IDS, VECTORS, GRAPH = "about.json", "pictures.npy", "vectors.f32"
 # Writing a snapshot rewrites all of it, so a few newer vectors are left for SQLite to serve.
 NEWER_SHARE_TOLERATED = 0.02
 BLOCK_ROWS = 2048
+SKETCH_FROM = 20_000  # Fewer vectors are scanned as they are in a few milliseconds.
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Snapshot:
     last_vector_id: int
     picture_ids: Ids
     vectors: Floats
+    sketch: Sketch | None
 
     def load_graph(self, capacity: int = 0) -> Graph | None:
         # hnswlib has no checksum of its own, and a damaged file can crash it.
@@ -56,8 +59,8 @@ def latest(store: Store, space: Space) -> Snapshot | None:
         try:
             last_vector_id = json.loads((folder / ABOUT).read_text())["last_vector_id"]
             picture_ids = np.load(folder / PICTURE_IDS)
-            shape = (len(picture_ids), space.dimensions)
-            vectors = np.asarray(np.memmap(folder / VECTORS, np.float32, "r", shape=shape))
+            vectors = _mapped(folder, len(picture_ids))
+            sketch = Sketch.load(folder) if (folder / CODES).exists() else None
         except OSError:  # The indexer has just replaced it.
             continue
         # A database that was restored from a copy may lack the last vector, or have another.
@@ -67,7 +70,7 @@ def latest(store: Store, space: Space) -> Snapshot | None:
             and (stored.last_vector_id, stored.picture_ids[0]) == (last_vector_id, picture_ids[-1])
             and np.array_equal(stored.vectors[0], vectors[-1])
         ):
-            return Snapshot(folder, last_vector_id, picture_ids, vectors)
+            return Snapshot(folder, last_vector_id, picture_ids, vectors, sketch)
     return None
 
 
@@ -77,7 +80,8 @@ def update(store: Store, space: Space, listener: Listener) -> None:
     # First, because the draft of a run that was killed may hold the room that this one needs.
     _remove_all_but(store, space, old.folder if old else None)
     is_recent = old and total <= len(old.vectors) * (1 + NEWER_SHARE_TOLERATED)
-    if not total or (old and is_recent and (old.folder / GRAPH).exists()):
+    is_whole = old and (old.folder / GRAPH).exists() and (old.sketch or total < SKETCH_FROM)
+    if not total or (is_recent and is_whole):
         return
     # A new name each time, because Windows cannot replace a file that a search has mapped.
     name = f"{space.fingerprint}-{space.generation}-{total:012}-{secrets.token_hex(4)}"
@@ -117,3 +121,9 @@ def _write(
     np.save(folder / PICTURE_IDS, np.concatenate(picture_ids))
     (folder / ABOUT).write_text(json.dumps({"last_vector_id": block.last_vector_id}))
     graph.save(folder / GRAPH)
+    if written >= SKETCH_FROM:
+        write_sketch(folder, _mapped(folder, written))
+
+
+def _mapped(folder: Path, rows: int) -> Floats:
+    return np.asarray(np.memmap(folder / VECTORS, np.float32, "r")).reshape(rows, -1)

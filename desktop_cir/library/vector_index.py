@@ -6,12 +6,16 @@ import numpy as np
 
 from desktop_cir.arrays import Floats, Ids, Mask
 from desktop_cir.library import snapshots
-from desktop_cir.library.graph import Graph
+from desktop_cir.library.graph import BREADTH_FOR_TEXT, Graph
+from desktop_cir.library.sketch import Sketch
 from desktop_cir.library.spaces import Space, VectorBlock
 from desktop_cir.library.store import Store
 
 # Past this, asking the graph for enough rows to survive a filter costs more than a scan.
 NARROWEST_SHARE_FOR_GRAPH = 0.25
+# Gathering a row costs about as much as multiplying this many where they lie.
+GATHERING_COST, SKETCH_SPEED = 8, 5
+SAMPLED_PER_RESULT = 32
 
 
 class VectorIndex:
@@ -61,7 +65,8 @@ class VectorIndex:
         """The union of each query's `count` nearest allowed rows, in row order."""
         from_graph = self._ask_graph(queries, count, allowed) if use_graph else None
         if from_graph is None:
-            found = [_scan(self._older, queries, count, allowed[: len(self._older)])]
+            sketch = self._snapshot.sketch if self._snapshot else None
+            found = [_scan(self._older, queries, count, allowed[: len(self._older)], sketch)]
         else:
             found = [from_graph]
         newer = _scan(self._newer, queries, count, allowed[len(self._older) :])
@@ -79,7 +84,7 @@ class VectorIndex:
         share = allowed[: len(self._older)].sum() / max(1, len(self._older))
         if share < NARROWEST_SHARE_FOR_GRAPH or not self.graph:
             return None
-        rows = self.graph.nearest(queries, round(count / share))
+        rows = self.graph.nearest(queries, round(count / share), BREADTH_FOR_TEXT)
         # A filter may exclude the very neighbourhood of the query, however much it keeps overall.
         if rows is None or allowed[rows].sum(axis=1).min() < min(count, len(self._older)) / 2:
             return None
@@ -96,15 +101,23 @@ class VectorIndex:
         self._last_vector_id = block.last_vector_id
 
 
-def _scan(vectors: Floats, queries: Floats, count: int, allowed: Mask) -> Ids:
-    rows = np.flatnonzero(allowed)
-    if len(rows) <= count:
-        return rows
-    # Gathering rows costs about as much as multiplying eight times as many where they lie.
-    is_narrow = len(rows) < len(vectors) / 8
-    source = vectors[rows] if is_narrow else vectors
-    best = []
-    for query in queries:  # BLAS is faster with one vector at a time than with a thin matrix.
-        scores = source @ query if is_narrow else (source @ query)[rows]
-        best.append(rows[np.argpartition(-scores, count)[:count]])
-    return np.concatenate(best)
+def _scan(
+    vectors: Floats, queries: Floats, count: int, allowed: Mask, sketch: Sketch | None = None
+) -> Ids:
+    if (size := np.count_nonzero(allowed)) <= count:
+        return np.flatnonzero(allowed)
+    if size < len(vectors) / (GATHERING_COST * (SKETCH_SPEED if sketch else 1)):
+        rows = np.flatnonzero(allowed)
+        return rows[_scan(vectors[rows], queries, count, np.ones(size, bool))]
+    # BLAS is faster with one vector at a time than with a thin matrix.
+    scores = sketch.scores(queries) if sketch else (vectors @ query for query in queries)
+    return np.concatenate([_highest(each, count, allowed) for each in scores])
+
+
+def _highest(scores: Floats, count: int, allowed: Mask) -> Ids:
+    # The best of a sample set a bar that few rows pass, which spares sorting the rest.
+    step = max(1, len(scores) // (SAMPLED_PER_RESULT * count))
+    sample = scores[::step][allowed[::step]]
+    bar = np.partition(sample, -count)[-count] if len(sample) >= count else -np.inf
+    rows = np.flatnonzero((scores >= bar) & allowed)
+    return rows[np.argpartition(scores[rows], -count)[-count:]]

@@ -11,7 +11,7 @@ from PIL import Image
 
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.library import snapshots
-from desktop_cir.library.graph import Graph
+from desktop_cir.library.graph import BREADTH_FOR_PICTURES, Graph
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.spaces import Space
 from desktop_cir.library.store import Store
@@ -94,18 +94,18 @@ def _near_pairs(store: Store, space: Space, listener: Listener) -> Iterator[tupl
     documents = store.db.execute("SELECT id FROM pictures WHERE pages > 1")
     compared = index.searchable & ~index.rows_of(np.array([row[0] for row in documents], np.int64))
     for rows in _blocks(np.flatnonzero(compared), "Looking for duplicates", listener):
-        for row, vector in zip(rows, index.take(rows), strict=True):
-            found = _neighbours(index, graph, vector)
+        vectors = index.take(rows)
+        neighbours = _neighbours(index, graph, vectors)
+        for row, vector, found in zip(rows, vectors, neighbours, strict=True):
             near = compared[found] & (found != row) & (index.take(found) @ vector >= NEAR_VECTORS)
             for other in index.picture_ids[found[near]].tolist():
                 yield int(index.picture_ids[row]), other
 
 
-def _neighbours(index: VectorIndex, graph: Graph, vector: Floats) -> Ids:
-    found = graph.nearest(vector[None], NEIGHBOURS)
-    if found is None:
-        return index.nearest(vector[None], NEIGHBOURS, index.searchable, use_graph=False)
-    return found.ravel()
+def _neighbours(index: VectorIndex, graph: Graph, vectors: Floats) -> list[Ids]:
+    if (found := graph.nearest(vectors, NEIGHBOURS, BREADTH_FOR_PICTURES)) is not None:
+        return list(found)
+    return [index.nearest(v[None], NEIGHBOURS, index.searchable, use_graph=False) for v in vectors]
 
 
 def _blocks(rows: Ids, label: str, listener: Listener) -> Iterator[Ids]:

@@ -19,7 +19,7 @@ from desktop_cir.search.signals.shares import shares_of
 SHORTLIST = 1000  # for each probe
 SHORTLIST_BY_TEXT = 500
 SCORE_ALL_UP_TO = 2000
-GRAPH_FROM = 200_000  # Below this, an exact scan is about as quick, in half the memory.
+GRAPH_FROM = 4_000_000  # Below this, scanning the sketch is quicker, in a quarter of the memory.
 BLOCK_ROWS = 8192
 
 

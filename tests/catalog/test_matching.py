@@ -30,6 +30,19 @@ def test_names(shop, name, files, views):
     assert shop.views("it") == views
 
 
+@pytest.mark.parametrize("where", [[], ["price>5"], ["price<5"]])
+def test_owners_group_pictures_as_their_products_do(shop, where):
+    shop.add("a.jpg", "b.jpg", "shared.jpg", "loose.jpg")
+    rows = [["A", "a.jpg, shared.jpg", "1"], ["B", "b.jpg, shared.jpg", "9"]]
+    shop.load([["handle", "picture", "price"], *rows])
+    ids, products = shop.store.pictures.matching(), shop.store.products
+    shown = products.of(ids, where)
+    handles = [shown[each].handle if each in shown else None for each in ids]
+    pairs = set(zip(handles, products.owners(ids, where), strict=True))
+    assert len(pairs) == len({owner for _, owner in pairs}) == 3
+    assert (None, 0) in pairs
+
+
 def test_another_products_code_is_no_view(shop):
     shop.add("AB.jpg", "AB-2.jpg", "AB-3.jpg")
     shop.load("sku\nAB\nAB-2\n")

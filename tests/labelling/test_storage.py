@@ -45,9 +45,9 @@ def test_a_library_from_before_labels_upgrades_whole(library, photos, tmp_path):
     library.save_search(Request((Round(image=write_picture(tmp_path / "a.png", 9)),)), "Mood")
     status, results = library.status(), library.search(Request((Round(text="red"),))).results
     library.close()
-    for table in ("label_pictures", "labels", "rejected_tags"):
+    for table in ("label_pictures", "labels", "rejected_tags", "hasty_vectors"):
         run(library.folder, f"DROP TABLE {table}")
-    run(library.folder, f"DELETE FROM {migrations.migrations_table} WHERE name = 'add_labels'")
+    run(library.folder, f"DELETE FROM {migrations.migrations_table} WHERE name LIKE 'add_%'")
     (copy,) = (library.folder / REFERENCES_FOLDER).iterdir()
     copy.rename(copy.with_suffix(".php"))  # Copies then kept whatever suffix they had.
 

@@ -39,8 +39,8 @@ def users_data(library):
 def next_release(patch, change):
     """Make this a release with one more migration."""
     migrations = Migrations(schema.migrations.name)
-    migrations()(schema.create_tables)
-    migrations()(schema.add_labels)
+    for released in (schema.create_tables, schema.add_labels, schema.add_hasty_vectors):
+        migrations()(released)
     migrations(name="made_up")(change)
     patch.setattr(database, "migrations", migrations)
 

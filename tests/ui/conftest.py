@@ -39,9 +39,9 @@ def open_window(qtbot, preferences, monkeypatch):
     assert set(psutil.Process().children()) <= children
 
     def threads_have_ended():
-        # The encoder's pool belongs to a test that indexes in this process, not to a window.
+        # These pools belong to a test that indexes or searches in this process, not to a window.
         new = set(threading.enumerate()) - threads
-        assert [thread for thread in new if not thread.name.startswith("encoder")] == []
+        assert [thread for thread in new if not thread.name.startswith(("encoder", "scan"))] == []
 
     qtbot.waitUntil(threads_have_ended)
 

@@ -33,18 +33,25 @@ class Shelf:
 
 def browse(library: Library, view: View) -> Shelf:
     ids = library.browse(view.where, view.sort or None)
-    products = library.catalog.of(ids.tolist(), view.where) if library.catalog.all() else {}
-    if not products:
+    owners = library.catalog.owners(ids, view.where)
+    if not owners.any():
         return Shelf(ids)
-    groups: dict[object, list[int]] = {}
-    for each in ids.tolist():
-        product = products.get(each)
-        groups.setdefault((product.catalogue, product.handle) if product else each, []).append(each)
-    several = [group for group in groups.values() if len(group) > 1]
-    for group in several[:MOST_COVERS_SOUGHT]:
-        _put_cover_first(library, group, products, view)
-    tops = np.array([group[0] for group in groups.values()], np.int64)
-    return Shelf(tops, {group[0]: tuple(group[1:]) for group in several}, has_products=True)
+    is_view = (owners > 0) & (np.bincount(owners)[owners] > 1)
+    groups: dict[int, list[int]] = {}
+    places = []  # of each group's first picture
+    views = np.flatnonzero(is_view)
+    for place, owner, each in np.c_[views, owners[views], ids[views]].tolist():
+        if owner not in groups:
+            places.append(place)
+        groups.setdefault(owner, []).append(each)
+    sought = list(groups.values())[:MOST_COVERS_SOUGHT]
+    products = library.catalog.of([each for group in sought for each in group], view.where)
+    for group in sought:
+        if products.keys() >= set(group):  # An import may have come in between.
+            _put_cover_first(library, group, products, view)
+    ids[places], is_view[places] = [group[0] for group in groups.values()], False
+    stacks = {group[0]: tuple(group[1:]) for group in groups.values()}
+    return Shelf(ids[~is_view], stacks, has_products=True)
 
 
 def _put_cover_first(

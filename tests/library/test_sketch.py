@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from desktop_cir import Request, Round
+from desktop_cir.arrays import unit
+from desktop_cir.library import snapshots
+from desktop_cir.library.sketch import Sketch, write_sketch
+from desktop_cir.library.vector_index import _scan
+
+
+@pytest.fixture(scope="module")
+def sketched(tmp_path_factory):
+    """Much alike, as a shop's pictures are, with one that is not and a constant dimension."""
+    random, folder = np.random.default_rng(0), tmp_path_factory.mktemp("sketch")
+    vectors = unit(random.normal(size=96) + 0.2 * random.normal(size=(20_000, 96)))
+    vectors[7] = unit(random.normal(size=96))
+    vectors[:, 0] = 0
+    write_sketch(folder, vectors)
+    return vectors, Sketch.load(folder)
+
+
+@given(st.integers(0, 1000), st.sampled_from([1, 0.5, 0.03, 0.01, 0.001]))
+def test_a_sketchs_shortlist_holds_the_true_best(sketched, seed, share):
+    (vectors, sketch), random = sketched, np.random.default_rng(seed)
+    query, allowed = unit(random.normal(size=96)), random.random(len(vectors)) < share
+    found = _scan(vectors, query[None], 50, allowed, sketch)
+    best = np.flatnonzero(allowed)[np.argsort(-vectors[allowed] @ query)[:10]]
+    assert len(set(found)) == min(50, allowed.sum())
+    assert allowed[found].all()
+    assert set(best) <= set(found)
+
+
+def test_a_rare_picture_is_found(sketched):
+    vectors, sketch = sketched
+    assert sketch.scores(vectors[7:8]).argmax() == 7
+
+
+def test_a_cache_without_a_sketch_gets_one_and_searches_agree(library, photos, monkeypatch):
+    def search():
+        return library.search(Request((Round(image=photos / "0.png"),))).results
+
+    store, before = library.versions.store, search()
+    assert not snapshots.latest(store, store.spaces.serving()).sketch
+    monkeypatch.setattr(snapshots, "SKETCH_FROM", 6)
+    assert library.index() == 0
+    assert snapshots.latest(store, store.spaces.serving()).sketch.codes.shape == (6, 32)
+    assert search() == before
