@@ -69,6 +69,8 @@ def install_project(for_tests: bool) -> None:
     install_torch()
     if not pip_install("--editable", f"{ROOT}[dev]" if for_tests else str(ROOT)):
         sys.exit("Set-up failed; see above. It needs the network and a C++ compiler. Try again.")
+    # As pip does for what it copies. Where Python may not cache, every start would be slow.
+    succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "desktop_cir", ROOT / "trainer")
     for done in {receipt, ENVIRONMENT / "installed"}:
         done.write_text(requirements)
 

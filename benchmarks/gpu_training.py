@@ -1,4 +1,4 @@
-"""Time training on as many labels as Shoes has, where its data and the real weights are not at hand.
+"""Time training on as many labels as Shoes has, without its data or the real weights.
 
     python benchmarks/gpu_training.py MODEL FOLDER METHOD...
 

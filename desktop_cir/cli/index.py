@@ -1,6 +1,5 @@
-from collections.abc import Callable
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
@@ -26,15 +25,7 @@ from desktop_cir.indexing.priority import lower_priority
 @common.library_option
 @common.json_option
 def index(
-    folders: tuple[Path, ...],
-    model: str | None,
-    speed: Speed,
-    refine: bool,
-    retry: bool,
-    watch: bool,
-    device: str,
-    library: Path | None,
-    as_json: bool,
+    folders: tuple[Path, ...], watch: bool, library: Path | None, as_json: bool, **options: Any
 ) -> None:
     """Add folders, and bring every folder up to date.
 
@@ -44,11 +35,10 @@ def index(
         raise click.UsageError("--watch never ends, so it has no JSON to print. Drop one.")
     lower_priority()
     with Library(library) as opened, common.progress_display() as listener:
-        opened.add_folders(folders)
-        run: Callable[..., int] = opened.watch if watch else opened.index
-        encoded = run(
-            model=model, device=device, speed=speed, refine=refine, retry=retry, listener=listener
-        )
+        if watch:
+            opened.add_folders(folders)
+            opened.watch(listener=listener, **options)
+        encoded = opened.index(folders, listener=listener, **options)
         status = opened.status()
     if as_json:
         common.print_json(

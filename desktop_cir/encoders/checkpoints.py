@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import sys
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,6 +71,12 @@ def is_default(source: str) -> bool:
     return source in (DEFAULT_MODEL, f"{DEFAULT_MODEL}@{DEFAULT_COMMIT}")
 
 
+def bundled_default() -> Path | None:
+    """The default model's files, in a bundle that was built with them."""
+    folder = Path(sys.prefix, "default-model")
+    return folder if folder.is_dir() else None
+
+
 def obtain(source: str, listener: Listener, *, of_any_family: bool = False) -> Checkpoint:
     """The checkpoint in a folder, or the one with a hub name, which is downloaded once."""
     folder = Path(source).expanduser()
@@ -80,6 +87,8 @@ def obtain(source: str, listener: Listener, *, of_any_family: bool = False) -> C
     name, _, revision = source.partition("@")
     if is_default(source):
         revision = DEFAULT_COMMIT
+        if bundled := bundled_default():
+            return Checkpoint(bundled, f"{name}@{revision}")
     # In a child, so that no other process ever loads a network client.
     with Worker() as worker:
         return worker.call(_download, name, revision or None, of_any_family, listener=listener)

@@ -4,6 +4,7 @@ import fnmatch
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import compress
 
 from desktop_cir.library.layout import CACHE_FOLDER, REFERENCES_FOLDER, VERSIONS_FOLDER
 
@@ -33,8 +34,16 @@ class IgnoreRules:
         self._paths = _any_of([f"*/{pattern}" for pattern in cleaned if "/" in pattern])
 
     def match(self, relative_path: str) -> bool:
-        path = _normal(relative_path)
-        return bool(self._names.match(path.rpartition("/")[2]) or self._paths.match(f"/{path}"))
+        folder, slash, name = relative_path.rpartition("/")
+        return bool(self.matching(folder + slash, [name]))
+
+    def matching(self, folder: str, names: Sequence[str]) -> set[str]:
+        """Those of a folder's names that match. `folder` is empty or ends in a slash."""
+        # A slash is in no name, and one call for all of them is far quicker than one for each.
+        normal, above = _normal("/".join(names)).split("/"), f"/{_normal(folder)}"
+        by_name = compress(names, map(self._names.match, normal))
+        by_path = compress(names, map(self._paths.match, map(above.__add__, normal)))
+        return {*by_name, *by_path}
 
     def cover(self, relative_path: str) -> bool:
         """Whether the path or a folder above it matches."""

@@ -53,7 +53,7 @@ def scan(store: Store, listener: Listener) -> Scan:
 
 
 def _reconcile(store: Store, root: Root, listing: Listing, rules: IgnoreRules) -> list[ChangedFile]:
-    known = store.files.known(root)
+    known, found = store.files.differences(root, listing.files)
     # A drive that is not mounted leaves an empty folder, or none. The root may be such a place.
     absent_drives = (store.files.mounts(root) | {b""}) - listing.occupied_folders
     away = absent_drives | listing.broken_links | listing.unreachable.keys()
@@ -62,7 +62,7 @@ def _reconcile(store: Store, root: Root, listing: Listing, rules: IgnoreRules) -
         del unreachable[b""]  # Its offline files say so, and an unplugged drive is no fault.
 
     offline, gone = {}, []
-    for path in known.keys() - listing.files.keys() - unreachable.keys():
+    for path in known.keys() - found.keys() - unreachable.keys():
         is_away = not away.isdisjoint(_with_parents(path))
         if not is_away or known[path].stamp == NEVER_READ or rules.cover(os.fsdecode(path)):
             gone.append(path)
@@ -70,7 +70,7 @@ def _reconcile(store: Store, root: Root, listing: Listing, rules: IgnoreRules) -
             offline[path] = True
 
     changed = []
-    for path, stamp in listing.files.items():
+    for path, stamp in found.items():
         before = known.get(path)
         if not before or before.stamp != stamp:
             changed.append(ChangedFile(root, path, stamp))

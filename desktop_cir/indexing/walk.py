@@ -5,6 +5,7 @@ import stat
 from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 
 from desktop_cir.indexing.ignoring import IgnoreRules
@@ -67,7 +68,7 @@ def walk(
             if identity:
                 visited.add(identity)
             with os.scandir(root / relative) as found:
-                entries = sorted(found, key=lambda entry: entry.name)
+                entries = sorted(found, key=attrgetter("name"))
         except OSError as error:
             is_absent = isinstance(error, FileNotFoundError)
             reason = ABSENT if is_absent else f"The folder cannot be read: {error.strerror}."
@@ -75,14 +76,15 @@ def walk(
             continue
         if parent_device not in (None, status.st_dev):
             listing.mounts.add(name)
-        below = []
-        for entry in entries:
-            path = f"{relative}/{entry.name}" if relative else entry.name
-            if rules.match(path):
-                _note_icloud_placeholder(listing, path, rules)
-                continue
+        below, prefix = [], f"{relative}/" if relative else ""
+        ignored = rules.matching(prefix, [entry.name for entry in entries])
+        if len(entries) > len(ignored):
             listing.occupied_folders.add(name)
-            if not _note_unless_folder(listing, entry, path):
+        for entry in entries:
+            path = prefix + entry.name
+            if entry.name in ignored:
+                _note_icloud_placeholder(listing, path, rules)
+            elif not _note_unless_folder(listing, entry, path):
                 if entry.is_symlink():
                     waiting.append((path, status.st_dev))
                 else:

@@ -32,7 +32,9 @@ class Stamp(NamedTuple):
     @classmethod
     def of(cls, status: os.stat_result) -> Self:
         # Cameras and archives leave dates such as 1601, which SQLite's integers cannot hold.
-        return cls(status.st_size, max(-(2**63), min(status.st_mtime_ns, 2**63 - 1)))
+        if abs(modified := status.st_mtime_ns) >= 2**63:
+            modified = 2**63 - 1 if modified > 0 else -(2**63)
+        return cls(status.st_size, modified)
 
 
 # No file has this stamp, so every scan tries the file again.
@@ -74,7 +76,7 @@ class Files:
 
     def remove_root(self, folder: Path) -> None:
         root = self._root_at(folder)
-        self.forget(root, self.known(root))
+        self.forget(root, self.differences(root, {})[0])
         self._db.execute("DELETE FROM roots WHERE id = ?", [root.id])
 
     def relocate_root(self, folder: Path, new_folder: Path) -> None:
@@ -85,12 +87,21 @@ class Files:
             self._db.execute("DELETE FROM roots WHERE path = ? AND id != ?", [new_path, root.id])
             self._db.execute("UPDATE roots SET path = ? WHERE id = ?", [new_path, root.id])
 
-    def known(self, root: Root) -> dict[bytes, KnownFile]:
+    def differences(
+        self, root: Root, found: Mapping[bytes, Stamp]
+    ) -> tuple[dict[bytes, KnownFile], dict[bytes, Stamp]]:
+        """The root's files as recorded and as found, without those that are online and the same."""
         rows = self._db.execute(
             "SELECT path, size, modified_ns, problem, offline FROM files WHERE root_id = ?",
             [root.id],
         )
-        return {row[0]: KnownFile(Stamp(row[1], row[2]), row[3], row[4]) for row in rows}
+        known, others = {}, dict(found)
+        for path, size, modified, problem, offline in rows:
+            if not offline and others.get(path) == (size, modified):
+                del others[path]
+            else:
+                known[path] = KnownFile(Stamp(size, modified), problem, offline)
+        return known, others
 
     def record(
         self,

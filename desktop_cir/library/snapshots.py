@@ -1,4 +1,4 @@
-"""A cache of one space: its vectors as a flat file that maps into memory, their sketch and graph."""
+"""A cache of one space: its vectors as a flat file that maps into memory, a sketch and a graph."""
 
 import json
 import secrets

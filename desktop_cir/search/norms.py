@@ -28,6 +28,7 @@ class Norms:
         self._centred = sample - self._true_mean
         self._few = sample[:: 1 + len(sample) // 512]
         self._explained: dict[tuple[str, ...], tuple[Floats, Floats]] = {}
+        self._classifiers: dict[str, tuple[Floats, Floats]] = {}
         self.mean: Floats = self._true_mean * (len(sample) / (len(sample) + 1))
 
     @cached_property
@@ -44,11 +45,17 @@ class Norms:
 
     def chances(self, facet: str, vectors: Floats) -> Floats:
         """For each picture, the probability of each of the facet's terms."""
-        removed = BIAS_REMOVED.get(facet, USUAL_BIAS_REMOVED) * self._trust
-        prototypes = self.concepts.prototypes[facet] / TEMPERATURE
-        logits = vectors @ prototypes.T - removed * (prototypes @ self.mean)
-        weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
-        return np.asarray(weights / weights.sum(axis=-1, keepdims=True), np.float32)
+        if facet not in self._classifiers:
+            removed = BIAS_REMOVED.get(facet, USUAL_BIAS_REMOVED) * self._trust
+            prototypes = self.concepts.prototypes[facet] / TEMPERATURE
+            self._classifiers[facet] = prototypes, removed * (prototypes @ self.mean)
+        prototypes, bias = self._classifiers[facet]
+        logits = vectors @ prototypes.T
+        logits -= bias
+        logits -= logits.max(axis=-1, keepdims=True)
+        weights = np.exp(logits, out=logits)
+        weights /= weights.sum(axis=-1, keepdims=True)
+        return np.asarray(weights, np.float32)
 
     def direction_of(self, facet: str, shares: Floats) -> Floats:
         """Which way the pictures lie that have the terms with a large share."""

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QSlider
 
 from desktop_cir.ui import dialogs
+from desktop_cir.ui.settings import APPEARANCES, show_settings
 from desktop_cir.ui.shortcuts import show_shortcuts
 from desktop_cir.ui.training.actions import training_menu
 from desktop_cir.ui.widgets.actions import SEPARATOR, action, fill_menu, switch
@@ -16,8 +17,6 @@ from desktop_cir.ui.workspace import Workspace
 
 if TYPE_CHECKING:
     from desktop_cir.ui.window import Window
-
-APPEARANCES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 
 def menus(window: "Window", space: Workspace) -> list[QMenu]:
@@ -47,6 +46,8 @@ def _file(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
     recent.addAction(action(recent, "Sample library", window.open_sample))
     quit_action = action(space, "Quit", window.close, "Ctrl+Q")
     quit_action.setMenuRole(QAction.MenuRole.QuitRole)
+    settings = action(space, "Settings…", partial(show_settings, window), "Ctrl+,")
+    settings.setMenuRole(QAction.MenuRole.PreferencesRole)
     return [
         action(space, "Add a folder…", partial(dialogs.add_folder, space, library), "Ctrl+Shift+O"),
         action(space, "Import a catalogue…", errands.show_catalogues, "Ctrl+Shift+I"),
@@ -63,6 +64,7 @@ def _file(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
         action(space, "Back up…", errands.back_up, "Ctrl+Shift+B"),
         action(space, "Restore from a backup…", errands.restore),
         SEPARATOR,
+        settings,
         quit_action,
     ]
 
@@ -122,6 +124,12 @@ def _view(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
         appearance.addAction(
             group.addAction(switch(space, text, name == window.appearance, choose))
         )
+
+    def tick_the_present() -> None:
+        for name, each in zip(APPEARANCES, group.actions(), strict=True):
+            each.setChecked(name == window.appearance)
+
+    appearance.aboutToShow.connect(tick_the_present)  # The settings may have changed it.
     zoom, step = space.status.card_size.triggerAction, QSlider.SliderAction
     return [
         action(space, "Pictures", space.show_pictures, "Ctrl+1"),

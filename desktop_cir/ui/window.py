@@ -1,8 +1,10 @@
 """The main window, which shows one library at a time."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from desktop_cir.api import default_library, is_library, library_folder
 from desktop_cir.errors import CirError
+from desktop_cir.indexing.pipeline import Encoding
 from desktop_cir.ui import dialogs
 from desktop_cir.ui.menus import menus
 from desktop_cir.ui.state.messages import Offer
@@ -30,7 +33,11 @@ ROOM_FOR_FRAME = QSize(24, 56)  # The title bar and borders come on top of a win
 class Window(QMainWindow):
     def __init__(self, preferences: Preferences, library: Path, device: str = "auto") -> None:
         super().__init__()
-        self.preferences, self._device = preferences, device
+        self.preferences = preferences
+        self._encoding = Encoding(
+            preferences.get("device", device) if device == "auto" else device,
+            "fast" if preferences.get("speed", "") == "fast" else "normal",
+        )
         self._restyle()
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.setWindowIcon(theme.app_icon())
@@ -50,6 +57,11 @@ class Window(QMainWindow):
     def set_appearance(self, appearance: str) -> None:
         self.preferences.set("appearance", appearance)
         self._restyle()
+
+    def set_encoding(self, field: str, value: Any) -> None:
+        self.preferences.set(field, value)
+        self._encoding = self.library.indexer.encoding = replace(self._encoding, **{field: value})
+        self.library.indexer.restart()
 
     def switch_to(self, folder: Path) -> None:
         if self._asks_about_training("Stop and switch", partial(self.switch_to, folder)):
@@ -100,7 +112,7 @@ class Window(QMainWindow):
         folder, preferences = library_folder(folder), self.preferences
         sample = preferences.sample_pictures if folder == preferences.sample_library else None
         workspace = Workspace(
-            OpenLibrary(folder, self._device, sample), preferences, self.open_sample
+            OpenLibrary(folder, self._encoding, sample), preferences, self.open_sample
         )
         preferences.note_library(folder)
         self.setCentralWidget(workspace)  # This deletes the one before.

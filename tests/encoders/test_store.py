@@ -52,6 +52,15 @@ def test_a_bad_model_folder_names_its_fault(tiny_model, tmp_path, spoil, cause):
         store.install(str(tmp_path / "model"))
 
 
+def test_a_bundle_with_the_model_downloads_nothing(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr("sys.prefix", str(tmp_path))
+    inside = shutil.copytree(tiny_model, tmp_path / "default-model")
+    checkpoint = checkpoints.obtain(checkpoints.DEFAULT_MODEL, lambda _: None)
+    assert checkpoint.folder == inside
+    assert checkpoints.is_default(checkpoint.source)
+
+
 def test_a_failed_download_says_what_to_do(tmp_path, monkeypatch):
     class Refusing(BaseHTTPRequestHandler):
         def do_GET(self):

@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from desktop_cir.indexing.pipeline import Encoding
 from desktop_cir.ui import desktop
 from desktop_cir.ui.sheets.catalogue_dialog import CatalogueDialog
 from desktop_cir.ui.sheets.duplicates_dialog import DuplicatesDialog
@@ -56,7 +57,7 @@ def desk(qtbot, shop, monkeypatch):
     children = set(psutil.Process().children())
     theme.apply("light")
     window = QWidget()
-    window.library = OpenLibrary(shop.folder, "cpu")
+    window.library = OpenLibrary(shop.folder, Encoding("cpu"))
     window.resize(1280, 720)
     window.show()
     user = SheetUser(qtbot, window)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from desktop_cir.encoders.checkpoints import DEFAULT_DOWNLOAD_BYTES, is_default
+from desktop_cir.encoders.checkpoints import DEFAULT_DOWNLOAD_BYTES, bundled_default, is_default
 from desktop_cir.progress import Progress
 from desktop_cir.ui import dialogs
 from desktop_cir.ui.panes.grid import Grid
@@ -97,7 +97,8 @@ class Centre(QFrame):
             text = "The folders hold none that can be read. Any that arrive will appear here."
             return Wording("folder-open", "No pictures yet", text, (self._add,))
         size = file_size(DEFAULT_DOWNLOAD_BYTES)
-        download = f" The model is one download of {size}." if holdings.now.needs_model else ""
+        will_download = holdings.now.needs_model and not bundled_default()
+        download = f" The model is one download of {size}." if will_download else ""
         return Wording(
             "",
             "Find the picture you have in mind",

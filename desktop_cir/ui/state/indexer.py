@@ -1,13 +1,16 @@
 """Keeps the library up to date from a process of its own."""
 
 import threading
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from desktop_cir.encoders.checkpoints import bundled_default
 from desktop_cir.encoders.device import Device
 from desktop_cir.errors import CirError
+from desktop_cir.indexing.pipeline import Encoding
 from desktop_cir.progress import Progress
 from desktop_cir.ui.state import jobs
 from desktop_cir.ui.state.holdings import Holdings
@@ -26,14 +29,16 @@ class Indexer(QObject):
     changed = Signal()
     rested = Signal()  # It has brought the library up to date.
 
-    def __init__(self, folder: Path, device: str, holdings: Holdings, messages: Messages) -> None:
+    def __init__(
+        self, folder: Path, encoding: Encoding, holdings: Holdings, messages: Messages
+    ) -> None:
         super().__init__()
-        self._folder, self._device_wish = folder, device
+        self._folder, self.encoding = folder, encoding
         self._holdings, self._messages = holdings, messages
         self._lane: Lane | None = None
         self._may_run = threading.Event()
         self._new_model: str | None = None
-        self._may_download = False
+        self._may_download = bundled_default() is not None  # Then there is nothing to fetch.
         self.is_paused = False
         self.progress: Progress | None = None
         self.device: Device | None = None
@@ -54,17 +59,17 @@ class Indexer(QObject):
         is_agreed = self._may_download or self._new_model
         return overview.needs_model and bool(overview.status.folders) and not is_agreed
 
-    def restart(self, *, retry: bool = False) -> None:
+    def restart(self, *, retry: bool = False, refine: bool = False) -> None:
         self.stop()
         if self._holdings.now.status.folders and not self.awaits_download:
             lane = self._open_lane()
 
             def watch(device: Device) -> None:
                 self.device = device
-                options = (self._new_model, self._device_wish, retry)
+                options = (self._new_model, replace(self.encoding, refine=refine), retry)
                 lane.run(jobs.watch, *options, listener=partial(self._listen, lane))
 
-            lane.run(jobs.become_indexer, self._device_wish, then=watch)
+            lane.run(jobs.become_indexer, self.encoding.device, then=watch)
         self.changed.emit()
 
     def draw_sample(self, pictures: Path) -> None:

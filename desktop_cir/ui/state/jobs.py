@@ -15,6 +15,7 @@ from desktop_cir.api import Library
 from desktop_cir.encoders.device import Device, choose_device
 from desktop_cir.errors import CirError
 from desktop_cir.indexing.ignoring import IgnoreRules
+from desktop_cir.indexing.pipeline import Encoding
 from desktop_cir.indexing.priority import lower_priority
 from desktop_cir.library.content import PictureKey
 from desktop_cir.progress import Listener, Progress
@@ -38,9 +39,9 @@ def become_indexer(_: Library, device: str) -> Device:
 
 
 def watch(
-    library: Library, model: str | None, device: str, retry: bool, listener: Listener
+    library: Library, model: str | None, encoding: Encoding, retry: bool, listener: Listener
 ) -> None:
-    library.watch(model=model, device=device, retry=retry, listener=listener)
+    library.watch(model=model, retry=retry, listener=listener, **vars(encoding))
 
 
 def draw_sample(library: Library, folder: Path, listener: Listener) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from desktop_cir.api import Library
 from desktop_cir.errors import CirError
+from desktop_cir.indexing.pipeline import Encoding
 from desktop_cir.labelling.labels import Exported
 from desktop_cir.library.restoring import Restored
 from desktop_cir.ui.state import training_jobs
@@ -37,7 +38,9 @@ DECODE_SECONDS = 60
 
 
 class OpenLibrary:
-    def __init__(self, folder: Path, device: str, sample_pictures: Path | None = None) -> None:
+    def __init__(
+        self, folder: Path, encoding: Encoding, sample_pictures: Path | None = None
+    ) -> None:
         """With `sample_pictures`, a library without folders gets the sample, drawn there."""
         self.folder, self._sample_pictures = folder, sample_pictures
         self.messages = Messages()
@@ -52,7 +55,7 @@ class OpenLibrary:
         self._words = Lane(folder, warn, Worker())
 
         self.holdings = Holdings(self.store)
-        self.indexer = Indexer(folder, device, self.holdings, self.messages)
+        self.indexer = Indexer(folder, encoding, self.holdings, self.messages)
         self.folder_tree = FolderTree(self.originals, self.holdings)
         self.images = Images(self._thumbnails, self.originals)
         self.sheet = Sheet(self._thumbnails)
