@@ -1,4 +1,4 @@
-"""Set up Desktop CIR in .venv, once, and start it. Needs only Python 3.11+ and a C++ compiler.
+"""Set up Desktop CIR in .venv, once, and start it. Needs only Python 3.14 and a C++ compiler.
 
 python run.py               opens the window
 python run.py ARGUMENT...   is `desktop-cir ARGUMENT...`
@@ -13,27 +13,41 @@ import shlex
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-TESTED_TORCH = "2.13.0"
+# ONNX Runtime has no build for a later Python yet.
+VERSION = (ROOT / ".python-version").read_text().strip()
+IS_THAT_VERSION = ("-c", f"import sys; sys.exit(not sys.version.startswith('{VERSION}.'))")
 
 
 def succeeds(*command: object, quiet: bool = True) -> bool:
     # Standard output is left to the program, which may be asked for JSON.
     output = subprocess.DEVNULL if quiet else sys.stderr
-    return subprocess.run(list(map(str, command)), stdout=output, stderr=output).returncode == 0
+    try:
+        return subprocess.run([*map(str, command)], stdout=output, stderr=output).returncode == 0
+    except FileNotFoundError:
+        return False
 
 
-def pip_install(*requirements: str, quiet: bool = False) -> bool:
-    return succeeds(PYTHON, "-m", "pip", "install", "--quiet", *requirements, quiet=quiet)
+def pip_install(*requirements: str) -> bool:
+    return succeeds(PYTHON, "-m", "pip", "install", "--quiet", *requirements, quiet=False)
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def make_environment() -> None:
+    """With the right Python, whichever one runs this script."""
+    known_ways = ([sys.executable], [f"python{VERSION}"], ["py", f"-{VERSION}"])
+    python = next((each for each in known_ways if succeeds(*each, *IS_THAT_VERSION)), None)
+    if not python:
+        sys.exit(f"Desktop CIR needs Python {VERSION}. Install it beside this one, and try again.")
+    if not succeeds(*python, "-m", "venv", "--clear", ENVIRONMENT):
+        sys.exit(f"Python cannot make environments. Run: sudo apt-get install python{VERSION}-venv")
 
 
 def install_torch() -> None:
@@ -46,8 +60,6 @@ def install_torch() -> None:
         return
     has_gpu = bool(shutil.which("nvidia-smi")) and succeeds("nvidia-smi")
     say(f"Installing PyTorch for the {'GPU (several GB)' if has_gpu else 'CPU'}...")
-    if not has_gpu and pip_install(f"torch=={TESTED_TORCH}+cpu", quiet=True):
-        return  # pip has been set up with a source for it.
     # uv reads the driver's version, and knows where PyTorch publishes the build that suits it.
     backend = f"--torch-backend={'auto' if has_gpu else 'cpu'}"
     uv = (PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON, backend, "torch")
@@ -61,11 +73,8 @@ def install_project(for_tests: bool) -> None:
     if receipt.exists() and receipt.read_text() == requirements:
         return
     say("Setting up in .venv. This takes a few minutes, once.")
-    if not succeeds_if_present(PYTHON, "-m", "pip", "--version"):
-        try:
-            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        except (subprocess.CalledProcessError, SystemExit):
-            sys.exit("This Python cannot make environments. Run: sudo apt-get install python3-venv")
+    if not (succeeds(PYTHON, *IS_THAT_VERSION) and succeeds(PYTHON, "-m", "pip", "--version")):
+        make_environment()
     install_torch()
     if not pip_install("--editable", f"{ROOT}[dev]" if for_tests else str(ROOT)):
         sys.exit("Set-up failed; see above. It needs the network and a C++ compiler. Try again.")
@@ -73,10 +82,6 @@ def install_project(for_tests: bool) -> None:
     succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "desktop_cir", ROOT / "trainer")
     for done in {receipt, ENVIRONMENT / "installed"}:
         done.write_text(requirements)
-
-
-def succeeds_if_present(program: Path, *arguments: str) -> bool:
-    return program.exists() and succeeds(program, *arguments)
 
 
 def install_system_libraries() -> None:
@@ -95,8 +100,6 @@ def install_system_libraries() -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before any installer has checked)
-        sys.exit("Desktop CIR needs Python 3.11 or later.")
     verb = arguments[0] if arguments else ""
     is_first_run = not ENVIRONMENT.exists()
     install_project(for_tests=verb in ("test", "setup"))
@@ -104,7 +107,11 @@ def main(arguments: list[str]) -> int:
         install_system_libraries()
     if verb == "setup":
         return 0
-    module = ["pytest", *arguments[1:]] if verb == "test" else ["desktop_cir", *arguments]
+    module = (
+        ["pytest", "-n2", "--dist=worksteal", *arguments[1:]]
+        if verb == "test"
+        else ["desktop_cir", *arguments]
+    )
     with subprocess.Popen([PYTHON, "-m", *module], cwd=ROOT if verb == "test" else None) as child:
         while True:
             try:

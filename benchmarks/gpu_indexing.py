@@ -30,7 +30,12 @@ def baseline(model, folder, out):
 
     files = sorted(Path(folder).rglob("*.jpg"))
     loader = torch.utils.data.DataLoader(
-        files, BATCH, num_workers=WORKERS, collate_fn=pixels, pin_memory=True
+        files,
+        BATCH,
+        num_workers=WORKERS,
+        collate_fn=pixels,
+        pin_memory=True,
+        multiprocessing_context="fork",
     )
     with torch.inference_mode():
         vectors = [

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, NoReturn, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Concatenate, NoReturn, Self
 
 import numpy as np
 from platformdirs import user_data_path
@@ -44,8 +44,6 @@ from desktop_cir.words import Words
 if TYPE_CHECKING:
     from desktop_cir.search.engine import Engine
 
-P = ParamSpec("P")
-T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
 
 
@@ -76,7 +74,7 @@ def is_library(folder: Path) -> bool:
     return os.path.isfile(folder / DATABASE_FILE)  # noqa: PTH113 (Path.is_file can raise)
 
 
-def _with_advice(
+def _with_advice[**P, T](
     method: Callable[Concatenate["Library", P], T],
 ) -> Callable[Concatenate["Library", P], T]:
     @wraps(method)

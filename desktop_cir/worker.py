@@ -12,12 +12,10 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from typing import IO, Any, Self, TypeVar, cast
+from typing import IO, Any, Self, cast
 
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Listener, Progress
-
-T = TypeVar("T")
 
 DIED = "A background process stopped unexpectedly, perhaps for lack of memory. Try again."
 KILL_SIGNAL = 9  # Windows has no signal.SIGKILL, but os.kill ends a process there too.
@@ -47,7 +45,7 @@ class Worker:
         self._closed = False
         self._starting = threading.Lock()
 
-    def call(
+    def call[T](
         self,
         function: Callable[..., T],
         *args: object,

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -62,9 +63,8 @@ class Searcher:
 
         meter = Meter("Reading the labels", len(cases), self._listener)
         queries: list[IntentQuery] = []
-        chunks = (cases[at : at + CASES_AT_ONCE] for at in range(0, len(cases), CASES_AT_ONCE))
         with _small_products(), ThreadPoolExecutor(CORES) as threads:
-            for composed in map_ahead(threads, compose, chunks, CORES):
+            for composed in map_ahead(threads, compose, batched(cases, CASES_AT_ONCE), CORES):
                 queries += (with_trained(query, context) for query in composed)
                 self.embedder.save()
                 meter.advance(len(composed))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import onnx_ir
@@ -24,7 +24,6 @@ from trainer.bench import Bench
 from trainer.method import Run
 from trainer.precision import mixed_precision
 
-T = TypeVar("T")
 Tokens = NDArray[np.float16]  # items x tokens x width
 
 BATCH_ON_CPU, BATCH_ON_GPU = 16, 128
@@ -98,7 +97,7 @@ def _condensed(branch: Branch, tokens: Tensor) -> Tensor:
         return branch.condensed(tokens.float())
 
 
-def kept(
+def kept[T](
     run: Run, file: Path, label: str, items: Sequence[T], encode: Callable[[Sequence[T]], Tensor]
 ) -> Tokens:
     """A stopped run goes on from the count in the receipt."""

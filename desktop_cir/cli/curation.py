@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -14,12 +14,11 @@ from desktop_cir.library.groupings import Kind
 from desktop_cir.search import wire
 from desktop_cir.search.request import Request
 
-F = TypeVar("F", bound=Callable[..., None])
 Paths = tuple[Path, ...]
 Skus = tuple[str, ...]
 
 
-def naming_items(command: F) -> F:
+def naming_items[F: Callable[..., None]](command: F) -> F:
     """Gives a command `paths`, `skus` and `catalog`, which `named_items` reads."""
     for parameter in (
         click.option("--catalog", help="The catalogue to look in, if several have a SKU."),

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from desktop_cir.cli import common
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 OPTIONS = (
     click.option("--triplets", type=common.PATH, help="Train on this file, not on the labels."),
@@ -28,7 +26,7 @@ OPTIONS = (
 )
 
 
-def training_options(command: F) -> F:
+def training_options[F: Callable[..., Any]](command: F) -> F:
     for option in reversed(OPTIONS):
         command = option(command)
     return command

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from desktop_cir.curation import Entry
 from desktop_cir.curation.entries import of_pictures, with_views
@@ -21,7 +20,6 @@ from desktop_cir.library.pictures import Picture
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, Progress, ignore, throttled
 
-T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
 
 TABLES = {".csv": tables.write_csv, ".xlsx": tables.write_xlsx}
@@ -181,7 +179,7 @@ def _require_some(entries: Sequence[Entry]) -> None:
         raise CirError("There is nothing to export. Choose some pictures or products first.")
 
 
-def _reporting(items: Sequence[T], label: str, listener: Listener) -> Iterator[T]:
+def _reporting[T](items: Sequence[T], label: str, listener: Listener) -> Iterator[T]:
     listener = throttled(listener)
     for done, item in enumerate(items):
         listener(Progress("organise", label, done, len(items)))

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from PIL import Image
 
@@ -22,8 +22,6 @@ from desktop_cir.worker import Worker, WorkerDiedError, WorkerKilledError, Worke
 
 MAX_SECONDS_PER_FILE = 60
 MAX_SECONDS_TOGETHER = 10
-
-T = TypeVar("T")
 
 
 class Decoders:
@@ -67,7 +65,7 @@ class Decoders:
     def _pages(self, path: Path) -> list[Page]:
         return self._call(read_pages, path, self._preprocessing)
 
-    def _call(self, function: Callable[..., T], *args: Any) -> T:
+    def _call[T](self, function: Callable[..., T], *args: Any) -> T:
         try:
             with self._taking(1) as worker:
                 return worker.call(function, *args, timeout=MAX_SECONDS_PER_FILE)
@@ -80,7 +78,7 @@ class Decoders:
                 raise
         return self._call_alone(function, *args)
 
-    def _call_alone(self, function: Callable[..., T], *args: Any) -> T:
+    def _call_alone[T](self, function: Callable[..., T], *args: Any) -> T:
         """A second try, since the memory that other files took may have ended the first."""
         with self._taking(len(self._workers)) as worker:
             worker.call(ready)  # If no process can start, that ends the run and blames no file.

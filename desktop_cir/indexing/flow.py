@@ -4,19 +4,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from typing import TypeVar
 
 from desktop_cir.progress import Listener, Progress
-
-In = TypeVar("In")
-Out = TypeVar("Out")
 
 # Results become searchable, and safe from a crash, at least this often while files keep coming.
 MAX_BATCH_SECONDS = 1.0
 MAX_BATCH_ITEMS = 1000
 
 
-def map_ahead(
+def map_ahead[In, Out](
     executor: Executor,
     function: Callable[[In], Out],
     items: Iterable[In],
@@ -37,7 +33,7 @@ def map_ahead(
         yield running.popleft()[0].result()
 
 
-def batches(
+def batches[In](
     items: Iterable[In], pictures_in: Callable[[In], int], batch_size: Callable[[], int]
 ) -> Iterator[list[In]]:
     """`batch_size` is asked only once there is a picture, since that loads the encoder."""

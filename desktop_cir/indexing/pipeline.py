@@ -7,7 +7,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import TypeVar, get_args
+from typing import get_args
 
 from desktop_cir import media
 from desktop_cir.arrays import Floats, Pixels
@@ -31,7 +31,6 @@ from desktop_cir.library.pictures import Picture
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, Progress
 
-T = TypeVar("T")
 Read = tuple[ChangedFile, Job]
 
 
@@ -154,7 +153,7 @@ class _Run:
         with self._pause:
             self._listener(progress)
 
-    def _encode(
+    def _encode[T](
         self, items: Iterable[T], pixels_of: Callable[[T], list[Pixels]]
     ) -> Iterator[tuple[list[T], Iterator[Floats]]]:
         """Batches with their vectors. The next has begun meanwhile, so the encoder never idles."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from filelock import FileLock
 from sqlite_utils import Database
@@ -17,8 +17,6 @@ from desktop_cir.errors import CirError
 from desktop_cir.library import archive
 from desktop_cir.library.layout import DATABASE_FILE
 from desktop_cir.library.schema import migrations
-
-T = TypeVar("T")
 
 # A writer that waits for SQLite's lock only tries now and then, so the lock must be free a while.
 GAP_SECONDS = 0.02
@@ -105,7 +103,7 @@ def writing(db: Database) -> Iterator[None]:
         yield
 
 
-def in_short_transactions(rows: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+def in_short_transactions[T](rows: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
     """Cut a long write into parts for one transaction each, with gaps for the user's edits."""
     remaining = iter(rows)
     while some := list(islice(remaining, size)):

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from sqlite_utils import Database
 
@@ -11,7 +11,6 @@ from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.database import writing
 
-T = TypeVar("T")
 Kind = Literal["tag", "collection"]
 MAX_NAME_LENGTH = 200
 MAX_NOTE_LENGTH = 2000
@@ -241,7 +240,7 @@ def _rows_of(member: Member) -> str:
     return f"product_members WHERE {IS_PRODUCT}"
 
 
-def inherited(
+def inherited[T](
     old_pages: Mapping[PictureKey, T | None], new_pages: Iterable[PictureKey]
 ) -> dict[PictureKey, T]:
     """A page gets what the old page of its number had; an extra page, only if all had something."""

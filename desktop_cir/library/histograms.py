@@ -75,7 +75,7 @@ class Histograms:
         return self._counts[picture_ids]
 
     def missing(self, picture_ids: Ids) -> Ids:
-        if (lacking := picture_ids.max(initial=0) + 1 - len(self._counts)) > 0:
+        if (lacking := int(picture_ids.max(initial=0)) + 1 - len(self._counts)) > 0:
             self._counts = np.pad(self._counts, ((0, lacking + BATCH), (0, 0)))
         return np.asarray(picture_ids[self._counts[picture_ids].sum(axis=1) != TOTAL])
 

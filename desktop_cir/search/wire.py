@@ -5,15 +5,13 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.pictures import Picture
 from desktop_cir.search.reply import Reply
 from desktop_cir.search.request import ChipEdit, Crop, Request, Round, Source
-
-T = TypeVar("T")
 
 ROUND_KEYS = tuple(Round.__dataclass_fields__)
 TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", dict: "an object"}
@@ -176,7 +174,7 @@ def _items(fields: dict[str, Any], key: str) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _expect(value: object, kind: type[T], name: str) -> T:
+def _expect[T](value: object, kind: type[T], name: str) -> T:
     if type(value) is not kind:
         raise CirError(f"{name} must be {TYPE_NAMES[kind]}, not {json.dumps(value)[:40]}.")
     return value

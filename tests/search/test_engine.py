@@ -19,7 +19,12 @@ def many(library, tmp_path):
     return library
 
 
-@pytest.mark.parametrize("composer", engine.COMPOSERS)
+def test_the_trained_composer_needs_training(library):
+    with pytest.raises(CirError, match="Train one first"):
+        library.search(Request((Round(text="red"),), composer="trained"))
+
+
+@pytest.mark.parametrize("composer", sorted(engine.COMPOSERS.keys() - {"trained"}))
 class TestEveryComposer:
     def test_finds_the_same_picture_in_another_format_first(self, library, tmp_path, composer):
         outside = write_picture(tmp_path / "outside.bmp", 3)

@@ -1,5 +1,7 @@
 """Feedback on the sample library, with the real model."""
 
+import re
+
 import pytest
 from PIL import Image
 
@@ -33,7 +35,9 @@ def test_three_rounds_remember_negate_and_replace(ask, boot):
     assert names(ask(*rounds[:1]), 1) == ["red-ankle-boot-with-buckle"]
     assert names(ask(*rounds[:2]), 1) == ["red-ankle-boot"]
     reply = ask(*rounds)
-    assert names(reply, 1) == ["burgundy-ankle-boot"]
+    # Its patterned twins score so nearly the same that the CPU's rounding decides their order.
+    assert "burgundy-ankle-boot" in names(reply, 3)
+    assert all(re.fullmatch("burgundy-.*ankle-boot", name) for name in names(reply, 3))
     assert chips(reply) == {"boots": "seen", "buckle": "unwanted", "burgundy": "wanted"}
     assert min(reply.results[0].meets) > 0.5
 

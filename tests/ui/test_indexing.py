@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QTreeWidge
 
 from desktop_cir import sample
 from tests.helpers import write_picture
+from tests.indexing.observing import eventually, has_ended
 from tests.ui.user import files
 
 
@@ -89,7 +90,7 @@ def test_closing_while_paused_ends_the_indexer(user):
     children = psutil.Process().children(recursive=True)
     user.window.close()
     assert children
-    assert not any(child.is_running() and child.status() != "zombie" for child in children)
+    eventually(lambda: all(map(has_ended, children)))  # Theirs follow a moment later.
 
 
 def test_skipped_files_are_listed_and_can_be_ignored(open_window, library, photos):

@@ -59,7 +59,7 @@ def fit(run: Run) -> Trial:
     def loss(step: int) -> Tensor:
         epoch, at = divmod(step * SETTINGS["batch"], len(training))
         order = np.roll(np.random.default_rng([run.seed, epoch]).permutation(len(training)), -at)
-        pictures = training[order[: SETTINGS["rivals"]]]
+        pictures = training[order[: SETTINGS["rivals"]].tolist()]
         with mixed_precision(run.device):
             prompts = prompt.scale * prompt(mapper(pictures[: SETTINGS["batch"]]))
         return matched(run, lambda each: both_ways(prompts @ each.T), pictures, step / steps)

@@ -69,7 +69,7 @@ class Backbones(Encoders):
         shown = list(dict.fromkeys([*pictures_in(material.searches), *map(Shown, others)]))
         self._row_of = {each: row for row, each in enumerate(shown)}
         self._seen = self._see_once(shown, needs_maps)
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def pictures(self, pictures: Sequence[Shown]) -> Tensor:
         kept = torch.from_numpy(self._seen[[self._row_of[each] for each in pictures]])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -25,8 +24,6 @@ from trainer.published.encoders import Encoders, Stored
 from trainer.published.sharing import best_share, set_aside
 from trainer.regularising import matched
 from trainer.report import Point
-
-T = TypeVar("T")
 
 LEAST_STEPS = 60
 STORED_POOL = 1024  # Stored vectors cost little, so a batch gets further rivals.
@@ -154,5 +151,5 @@ def _mixed(weights: Tensor, maps: Tensor) -> Tensor:
     return (weights.to(maps) @ maps.flatten(1)).view(-1, *maps.shape[1:])
 
 
-def _chunks(items: Sequence[T]) -> list[Sequence[T]]:
+def _chunks[T](items: Sequence[T]) -> list[Sequence[T]]:
     return [items[at : at + AT_ONCE] for at in range(0, len(items), AT_ONCE)]

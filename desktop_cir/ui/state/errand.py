@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,8 +10,6 @@ from desktop_cir.errors import CirError
 from desktop_cir.progress import Progress
 from desktop_cir.ui.state.lane import Failed, Lane
 from desktop_cir.worker import Worker
-
-T = TypeVar("T")
 
 
 class Errand(QObject):
@@ -26,7 +23,7 @@ class Errand(QObject):
         self._lane: Lane | None = None
         self.is_busy = False
 
-    def run(
+    def run[T](
         self,
         label: str,
         job: Callable[..., T],

@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from cachetools import LRUCache
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_cir.errors import CirError
 
-K = TypeVar("K", bound=Hashable)
-V = TypeVar("V")
-Load = Callable[[list[K], Callable[[Sequence[V | CirError | None]], None]], None]
+type Load[K, V] = Callable[[list[K], Callable[[Sequence[V | CirError | None]], None]], None]
 
 _OVERHEAD_BYTES = 1000
 
 
-class _Entry(NamedTuple, Generic[V]):
+class _Entry[V](NamedTuple):
     value: V | CirError | None
     edition: int
 
 
-class Fetcher(QObject, Generic[K, V]):
+class Fetcher[K: Hashable, V](QObject):
     """Loads one batch at a time, then forgets the other wishes and signals `arrived`.
 
     Whoever still wants something asks again as it repaints, so what has scrolled out of sight

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 from PIL import Image
 
@@ -22,14 +21,13 @@ from desktop_cir.progress import Listener, Progress
 from desktop_cir.sample.writing import CATALOGUE_NAME
 from desktop_cir.search.request import Source
 
-T = TypeVar("T")
 # A picture as it is dropped or pasted: named, as the bytes of a file, or as bare pixels.
 Offered = Source | bytes | Image.Image
 
 _library_at = cache(Library)
 
 
-def with_library(folder: Path, job: Callable[..., T], *args: object, **options: object) -> T:
+def with_library[T](folder: Path, job: Callable[..., T], *args: object, **options: object) -> T:
     return job(_library_at(folder), *args, **options)
 
 

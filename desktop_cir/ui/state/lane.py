@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -17,7 +17,6 @@ from desktop_cir.ui.state.advice import for_the_window
 from desktop_cir.ui.state.jobs import with_library
 from desktop_cir.worker import Worker
 
-T = TypeVar("T")
 Failed = Callable[[CirError], None]
 
 
@@ -45,7 +44,7 @@ class Lane(QObject):
         self._closed = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def run(
+    def run[T](
         self,
         job: Callable[..., T],
         *args: object,
@@ -96,7 +95,7 @@ class Lane(QObject):
         self._thread.submit(lambda: self._library.close() if self._library else None)
         self._thread.shutdown()
 
-    def _call(
+    def _call[T](
         self, job: Callable[..., T], args: tuple[object, ...], listener: Listener | None
     ) -> T:
         if self._worker:

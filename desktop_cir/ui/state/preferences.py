@@ -2,12 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from platformdirs import user_config_path, user_data_path
 from PySide6.QtCore import QByteArray, QSettings
-
-T = TypeVar("T", bool, int, str, QByteArray)
 
 RECENT_LIBRARIES = 8
 
@@ -23,7 +21,7 @@ class Preferences:
         name = "desktop-cir"
         return cls(user_config_path(name, appauthor=False), user_data_path(name, appauthor=False))
 
-    def get(self, name: str, default: T) -> T:
+    def get[T: (bool, int, str, QByteArray)](self, name: str, default: T) -> T:
         value = self._file.value(name, default, type(default))
         return value if isinstance(value, type(default)) else default
 
