@@ -74,7 +74,7 @@ def test_typos_and_other_languages_replace_a_colour_too(ask, boot, text):
 
 
 def test_talk_around_a_wish_is_passed_over(ask, boot):
-    reply = ask(Round(boot, text="wonderful, but I reckon green would be nicer"))
+    reply = ask(Round(boot, text="amazing, but I reckon green would be nicer"))
     assert [chip.text for chip in reply.chips if chip.role != "seen"] == ["green"]
 
 
