@@ -12,7 +12,7 @@ from torch.utils.hooks import RemovableHandle
 
 DEPTH = 5 / 12
 MERGED_SHARE = 0.15
-MERGED_SHARE_WHEN_FAST = 6 / 7
+MERGED_SHARE_WHEN_FAST = 2 / 3
 
 
 def can_merge(body: Any) -> bool:
