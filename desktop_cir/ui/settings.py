@@ -18,8 +18,8 @@ APPEARANCES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 DEVICES = {"auto": "The GPU, if there is one", "cpu": "The CPU"}
 SPEEDS = {"normal": "Normal, for the best results", "fast": "Fast"}
 ABOUT_SPEED = (
-    "On a CPU, Fast indexes new pictures sooner, and they are found a little "
-    "less well. Refining encodes those pictures again, in the background."
+    "On a CPU, Fast indexes new pictures sooner, and they are found a little less well. "
+    "Refining encodes those pictures again, in the background."
 )
 LABEL_WIDTH = 96
 
