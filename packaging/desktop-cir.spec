@@ -1,6 +1,5 @@
 # PyInstaller's recipe. build.py runs it, and has put the icon and the notices beside its work.
 import _ssl
-import pkgutil
 import sys
 from pathlib import Path
 
@@ -16,18 +15,21 @@ WHOLE = ["desktop_cir", "trainer", "onnxscript", *(f"transformers.models.{f}" fo
 WITH_DATA = ["desktop_cir.resources", "kernels", "onnxscript"]
 WITH_METADATA = ["desktop-cir", "hnswlib", "onnxruntime", "onnxscript", "torch"]
 UNUSED = ["hypothesis", "mypy", "pillow_heif", "pytest", "skimage", "tkinter", "uv"]
-UNUSED += [
-    f"transformers.models.{family.name}"
-    for family in pkgutil.iter_modules(transformers.models.__path__)
-    if family.name not in [*FAMILIES, "encoder_decoder"]
-]
+# A tokenizer's class is sought in whichever family names it first, so every tokenizer stays.
+TOKENIZERS = []
+for file in Path(transformers.models.__path__[0]).glob("*/*.py"):
+    name = f"transformers.models.{file.parent.name}.{file.stem}".removesuffix(".__init__")
+    if file.stem.startswith(("__init__", "tokenization_")):
+        TOKENIZERS.append(name)
+    elif file.parent.name not in [*FAMILIES, "encoder_decoder"]:
+        UNUSED.append(name)
 # Python's own OpenSSL, or an older one that Qt finds on the system would take its place.
 OPENSSL = get_imports(_ssl.__file__) if sys.platform == "linux" and hasattr(_ssl, "__file__") else ()
 
 analysis = Analysis(
     ["entry.py"],
     binaries=[(path, ".") for name, path in OPENSSL if name.startswith(("libssl", "libcrypto"))],
-    hiddenimports=[name for package in WHOLE for name in collect_submodules(package)],
+    hiddenimports=[*TOKENIZERS, *(name for each in WHOLE for name in collect_submodules(each))],
     datas=[
         *(file for package in WITH_DATA for file in collect_data_files(package)),
         # The quantiser imports these by putting their folder on the path.

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 
@@ -109,3 +110,7 @@ def test_an_unexpected_error_is_logged_and_shown(tmp_path, monkeypatch):
 
     monkeypatch.setenv("DESKTOP_CIR_LOGS", str(tmp_path / "logs/desktop-cir.log/impossible"))
     assert json.loads(run("status", "--json").stdout)["pictures"] == 0
+
+
+def test_the_version_is_not_taken_for_a_mistyped_verb():
+    assert metadata.version("desktop-cir") in run("--version").stdout

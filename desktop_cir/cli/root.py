@@ -17,7 +17,8 @@ class Verbs(DefaultGroup):  # type: ignore[misc]
             option, rest = args[:option_length], args[option_length:]
             if rest and rest[0] in self.commands:
                 args = [*rest, *option]
-        if args and args[0] not in self.commands and not os.path.exists(args[0]):  # noqa: PTH110
+        is_word = args and not args[0].startswith("-")
+        if is_word and args[0] not in self.commands and not os.path.exists(args[0]):  # noqa: PTH110
             for verb in difflib.get_close_matches(args[0], self.commands, n=1):
                 raise click.UsageError(f"There is no command {args[0]!r}. Try {verb!r}.", ctx)
             if args[0].isalpha():
