@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QTreeWidge
 
 from desktop_cir import sample
 from tests.helpers import write_picture
-from tests.indexing.observing import eventually, has_ended
+from tests.indexing.observing import has_ended
 from tests.ui.user import files
 
 
@@ -83,14 +83,18 @@ def test_results_follow_files_that_are_renamed_or_deleted(user, photos):
     user.wait(lambda: deleted not in user.names())
 
 
-def test_closing_while_paused_ends_the_indexer(user):
+def test_closing_while_paused_ends_the_indexer(open_window, library):
+    # A test that trained in this process leaves multiprocessing's resource tracker running.
+    earlier = set(psutil.Process().children(recursive=True))
+    user = open_window(library.folder)
+    user.wait(lambda: len(user.names()) == 6)
     user.wait(lambda: user.library.indexer.device)
     user.library.indexer.set_paused(True)
     user.say("something")
-    children = psutil.Process().children(recursive=True)
+    children = set(psutil.Process().children(recursive=True)) - earlier
     user.window.close()
     assert children
-    eventually(lambda: all(map(has_ended, children)))  # Theirs follow a moment later.
+    assert all(map(has_ended, children))
 
 
 def test_skipped_files_are_listed_and_can_be_ignored(open_window, library, photos):
