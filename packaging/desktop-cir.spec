@@ -1,4 +1,4 @@
-# PyInstaller's recipe. build.py runs it, and has put the icon and the notices beside its work.
+# PyInstaller's recipe. build.py runs it, and has put the icons beside its work.
 import _ssl
 import sys
 from pathlib import Path
