@@ -16,13 +16,12 @@ from importlib import metadata
 from pathlib import Path
 
 import resvg_py
-from packaging.requirements import Requirement
+from notices import notices
 from PIL import Image
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 WORK, DIST = ROOT / "build" / "bundle", ROOT / "dist"
-LICENCE_NAMES = ("licen", "copying", "notice")
 
 
 def install_for_bundle() -> Path:
@@ -44,30 +43,6 @@ def draw_icons() -> None:
     png = resvg_py.svg_to_bytes(svg_path=str(ROOT / "resources/icon.svg"), width=512, height=512)
     for suffix in ("ico", "icns"):
         Image.open(io.BytesIO(png)).save(WORK / f"icon.{suffix}")
-
-
-def needed_by(name: str, found: dict[str, metadata.Distribution]) -> None:
-    for needed in map(Requirement, metadata.requires(name) or ()):
-        if not needed.marker or needed.marker.evaluate({"extra": ""}):
-            package = metadata.distribution(needed.name)
-            if found.setdefault(package.name.lower(), package) is package:
-                needed_by(package.name, found)
-
-
-def notices() -> str:
-    packages: dict[str, metadata.Distribution] = {}
-    needed_by("desktop-cir", packages)
-    parts = [f"This bundle holds Python {sys.version.split()[0]} (PSF-2.0) and these packages."]
-    for _, package in sorted(packages.items()):
-        about = package.metadata
-        licence = about.get("License-Expression") or about.get("License") or ""
-        parts.append(f"{'=' * 80}\n{package.name} {package.version}\n{licence}")
-        parts += (
-            Path(file.locate()).read_text("utf-8", "replace")
-            for file in package.files or ()
-            if file.name.lower().startswith(LICENCE_NAMES) and not file.suffix.startswith(".py")
-        )
-    return "\n\n".join(parts)
 
 
 def build(with_model: bool) -> Path:
