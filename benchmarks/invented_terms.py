@@ -6,13 +6,13 @@ Products are split in two. Labels use one half. Searches start from the other ha
 on it alone, so no picture or product of a label can count as a hit.
 """
 
-import csv
 import random
 import sys
 from pathlib import Path
 from statistics import fmean
 
-from training import score
+from data_files import rows_of
+from quality import score
 
 import trainer
 from desktop_cir import Library, Request, Round
@@ -63,8 +63,7 @@ def measure(library, articles, seed):
 
 
 def main(data, work, seeds):
-    with (data / "clothes/articles.csv").open(encoding="utf-8") as stream:
-        articles = list(csv.DictReader(stream))
+    articles = rows_of(data / "clothes/articles.csv")
     for article in articles:
         article["path"] = data / "clothes/images" / f"{article['article_id']}.jpg"
     with Library(work / "clothes") as library:

@@ -4,80 +4,42 @@
     python benchmarks/keywords.py speed
 
 DATA holds clothes/ and shoes/. Their libraries and the paper's features are kept in WORK.
-
-The split: pictures that share a product, a description or their content stay together, and a
-seeded shuffle hides every second such group. Only hidden pictures are ranked, and one is relevant
-if its hidden text has the keyword.
-
-The keywords: every stem that is no stop word, that at least 10 pictures on each side have and at
-most a quarter of all, and whose CRC-32 is even; of those, the 100 with the lowest CRC-32. Whether
-a word can be seen plays no part. Constants were chosen with --tuning, which takes another shuffle
-and the odd stems.
+`keyword_trial.py` says how the pictures are split and the keywords chosen.
 """
 
 import argparse
 import csv
 import time
-import zlib
 from collections import defaultdict
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from data_files import rows_of
+from keyword_expansions import EQUAL, OURS, PAPERS, PLAIN, expansions
+from keyword_trial import SETS, trial_of
 
 from desktop_cir import Library, Request, Round
 from desktop_cir.arrays import unit
 from desktop_cir.keywords import learning
-from desktop_cir.keywords.components import Components
 from desktop_cir.keywords.corpus import corpus_of
-from desktop_cir.keywords.expansion import POWER, Expansion
 from desktop_cir.keywords.lexicon import LexiconFile
-from desktop_cir.library.descriptions import Descriptions
 from desktop_cir.library.stems import stems_of
 from desktop_cir.library.store import Store
 from desktop_cir.search.evaluation import measure
 
-KEYWORDS = 100
-FEWEST, LARGEST_SHARE = 10, 0.25
-PAPERS_BETA = 0.1
 TAGGED = 10  # pictures for each tag, when suggestions for tags are measured
 
 BM25, WITHOUT, WITH = "BM25", "default ranking without keywords", "default ranking with keywords"
-PLAIN, PAPERS = "nearest, unweighted", "nearest, weighted"
-EQUAL, OURS = "mean, unweighted", "mean, weighted"
-
-
-def clothes(folder):
-    """For each file: its product, title and description."""
-    with (folder / "articles.csv").open(encoding="utf-8") as stream:
-        return {
-            folder / "images" / f"{row['article_id']}.jpg": (
-                row["product_code"], row["prod_name"], row["detail_desc"],
-            )
-            for row in csv.DictReader(stream)
-        }  # fmt: skip
-
-
-def shoes(folder):
-    with (folder / "descriptions.csv").open(encoding="utf-8") as stream:
-        rows = csv.DictReader(stream)
-        return {folder / row["image"]: (row["image"], "", row["description"]) for row in rows}
-
-
-SETS = {"clothes": ("images", clothes), "shoes": ("gallery", shoes)}
 
 
 def labelled_searches(folder):
     """Such as "blue trousers", which the encoder answers well and keywords could only spoil."""
     found = defaultdict(set)
-    with (folder / "articles.csv").open(encoding="utf-8") as stream:
-        for row in csv.DictReader(stream):
-            for look in ("", row["perceived_colour_master_name"], row["graphical_appearance_name"]):
-                found[f"{look} {row['product_type_name']}".strip().lower()].add(row["article_id"])
+    for row in rows_of(folder / "articles.csv"):
+        for look in ("", row["perceived_colour_master_name"], row["graphical_appearance_name"]):
+            found[f"{look} {row['product_type_name']}".strip().lower()].add(row["article_id"])
     return {text: articles for text, articles in found.items() if len(articles) >= 8}
 
 
@@ -89,111 +51,12 @@ def report_labelled(title, library, searches):
     print(f"  {len(searches)} searches by label, {title}: MAP@50 {100 * fmean(precisions):.1f}")
 
 
-@dataclass
-class Trial:
-    pictures: list
-    listings: list  # for each picture, those of its files
-    vectors: np.ndarray
-    hidden: np.ndarray
-    having: dict  # for each word of the whole text, the mask of its pictures
-    keywords: list
-
-    def corpus(self):
-        """What the library learns from: every picture, and the text of those not hidden."""
-        texts = [
-            "" if hidden else text_of(its)
-            for its, hidden in zip(self.listings, self.hidden, strict=True)
-        ]
-        return corpus_of(np.arange(len(texts)), self.vectors, texts, [[]] * len(texts))
-
-    def precision(self, keyword, scores):
-        """The average precision of scores for the hidden pictures."""
-        relevant = self.having[keyword][self.hidden]
-        shuffle = np.random.default_rng(0).permutation(len(scores))  # Ties fall at random.
-        hits = relevant[shuffle][np.argsort(-scores[shuffle], kind="stable")]
-        return float(np.mean(np.cumsum(hits)[hits] / (np.flatnonzero(hits) + 1)))
-
-
-def text_of(listings):
-    return "\n".join(f"{title}\n{description}" for _, title, description in listings)
-
-
-def trial_of(library, store, by_file, is_tuning):
-    ids, vectors = Descriptions(store.db).vectors(store.spaces.serving(), library.browse())
-    pictures = library.pictures(ids.tolist())
-    listings = [[by_file[path] for path in (each.path, *each.copies)] for each in pictures]
-    firsts, pairs = {}, []
-    for row, its in enumerate(listings):
-        for product, _, description in its:
-            shared = filter(None, [product, " ".join(description.lower().split())])
-            pairs += [(row, firsts.setdefault(key, row)) for key in shared]
-    graph = coo_array((np.ones(len(pairs)), tuple(np.transpose(pairs))), (len(ids), len(ids)))
-    count, groups = connected_components(graph, directed=False)
-    hidden = np.random.default_rng(int(is_tuning)).permutation(count)[groups] % 2 == 1
-
-    words = corpus_of(ids, vectors, list(map(text_of, listings)), [[]] * len(ids)).keywords
-    having = {word.text: np.isin(np.arange(len(ids)), word.rows) for word in words}
-    checksums = {word.text: zlib.crc32(word.stem.encode()) for word in words}
-    chosen = [
-        text
-        for text, has in having.items()
-        if min((has & hidden).sum(), (has & ~hidden).sum()) >= FEWEST
-        and has.mean() <= LARGEST_SHARE
-        and checksums[text] % 2 == is_tuning
-    ]
-    keywords = sorted(chosen, key=checksums.get)[:KEYWORDS]
-    return Trial(pictures, listings, vectors, hidden, having, keywords)
-
-
 def papers_features(trial, file):
     if not file.exists():
         from ilike_features import features
 
         np.save(file, [features(picture.path) for picture in trial.pictures])
     return np.load(file)
-
-
-def expansions(trial, raw):
-    """Each method's average precision for each keyword, on one set of features."""
-    corpus = trial.corpus()
-    stems, numbers = stems_of(trial.keywords), {k.stem: n for n, k in enumerate(corpus.keywords)}
-    chosen = {keyword: numbers[stems[keyword]] for keyword in trial.keywords}
-    found = defaultdict(list)
-
-    # The paper's way: each text match is a query, and the nearest of them decides.
-    features = standardised(raw)
-    weights = weights_of(Expansion(corpus, features), corpus) ** (1 / POWER)
-    totals, counts = np.zeros_like(features), np.zeros((len(features), 1), np.float32)
-    weights /= weights.mean(axis=1, keepdims=True)
-    for word, own in zip(corpus.keywords, weights, strict=True):
-        totals[word.rows] += own
-        counts[word.rows] += 1
-    gallery = features[trial.hidden]
-    for keyword, number in chosen.items():
-        rows, own = corpus.keywords[number].rows, weights[number]
-        others = (totals[rows] - own) / np.maximum(counts[rows] - 1, 1)
-        mixed, queries = (1 - PAPERS_BETA) * own + PAPERS_BETA * others, features[rows]
-        for name, w in ((PLAIN, np.ones_like(mixed)), (PAPERS, mixed)):
-            squares = gallery**2 @ w.T - 2 * gallery @ (w * queries).T + (w * queries**2).sum(1)
-            found[name].append(trial.precision(keyword, -squares.min(axis=1)))
-
-    # The product's way: the mean of those queries, among whitened components.
-    source = raw if raw is trial.vectors else features
-    features = Components.of(source)(source)
-    expansion, gallery = Expansion(corpus, features), features[trial.hidden]
-    weights = weights_of(expansion, corpus)
-    for name, w in ((EQUAL, np.ones_like(weights)), (OURS, weights)):
-        looks = list(expansion.looks(w))
-        found[name] = [trial.precision(k, gallery @ looks[n].query) for k, n in chosen.items()]
-    return found
-
-
-def standardised(features):
-    return (features - features.mean(axis=0)) / (features.std(axis=0) + 1e-6)
-
-
-def weights_of(expansion, corpus):
-    return np.array([expansion.weights(word) for word in corpus.keywords])
 
 
 def attach(library, trial, file):

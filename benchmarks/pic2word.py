@@ -6,12 +6,11 @@ DATA and WORK are those of quality.py. For Shoes it adapts to the training pictu
 the gallery. The text-only search names no reference, so that may come up among its results.
 """
 
-import json
 import sys
 from pathlib import Path
 
-from quality import PICTURES
-from training import score
+from data_files import read_searches, write_searches
+from quality import PICTURES, score
 
 import trainer
 from desktop_cir import Library
@@ -20,14 +19,11 @@ SETS = {"shoes": ("test.jsonl", "recall@10"), "styles": ("searches.jsonl", "p@10
 
 
 def with_only(key, file, out):
-    searches = [json.loads(line) for line in file.read_text().splitlines()]
+    searches = read_searches(file)
     for search in searches:
         (step,) = search["rounds"]
-        step["image"] = str(file.parent / step["image"])
         search["rounds"] = [{key: step[key]}]
-        search["relevant"] = [str(file.parent / path) for path in search["relevant"]]
-    out.write_text("\n".join(map(json.dumps, searches)))
-    return out
+    return write_searches(out, searches)
 
 
 def adapt(folder, pictures, exported):

@@ -5,16 +5,18 @@
 DATA holds clothes/, photos/, shoes/ and styles/. The libraries are kept in WORK.
 """
 
-import json
-import subprocess
 import sys
 from pathlib import Path
 from statistics import fmean
+
+from data_files import read_searches, write_searches
+from paraphrase import paraphrased
 
 from desktop_cir import Library
 
 PICTURES = {"clothes": "images", "photos": "images", "shoes": "gallery", "styles": "images"}
 # The last flag says that weights were chosen on the even lines, so the odd ones are scored apart.
+# Lines count from 0.
 SEARCHES = [
     ("clothes/searches.jsonl", ["p@10"], True),
     ("styles/searches.jsonl", ["p@10"], True),
@@ -25,16 +27,8 @@ SEARCHES = [
 ]
 
 
-def odd_lines(file, out):
-    """Lines 1, 3, 5 and so on, counting from 0, with their paths made absolute."""
-    searches = [json.loads(line) for line in file.read_text().splitlines()[1::2]]
-    for fields in (each for search in searches for each in (search, *search["rounds"])):
-        for key in fields.keys() & {"like", "dislike", "relevant"}:
-            fields[key] = [str(file.parent / path) for path in fields[key]]
-        if "image" in fields:
-            fields["image"] = str(file.parent / fields["image"])
-    out.write_text("\n".join(map(json.dumps, searches)))
-    return out
+def score(library, file, measure, **options):
+    return fmean(kind[measure] for kind in library.evaluate(file, **options).values())
 
 
 def report(library, title, file, measures, composer="intent"):
@@ -52,11 +46,11 @@ def main(data, work):
             library.index([data / folder / PICTURES[folder]])
             report(library, name, file, measures)
             if is_tuned_on:
-                report(library, "  odd lines", odd_lines(file, work / "odd.jsonl"), measures)
+                odd = write_searches(work / "odd.jsonl", read_searches(file)[1::2])
+                report(library, "  odd lines", odd, measures)
             if name == "clothes/searches.jsonl":
-                script = Path(__file__).with_name("paraphrase.py")
-                reworded = work / "paraphrased.jsonl"
-                reworded.write_bytes(subprocess.check_output([sys.executable, script, file]))
+                reworded = paraphrased(read_searches(file))
+                reworded = write_searches(work / "paraphrased.jsonl", reworded)
                 report(library, "  paraphrased", reworded, measures)
             report(library, "  vector sum", file, measures, "sum")
             if folder == "clothes":

@@ -14,6 +14,8 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+from data_files import rows_of
+from matplotlib.figure import Figure
 
 from desktop_cir import Library
 from desktop_cir.labelling.reading import read_triplets
@@ -47,11 +49,6 @@ LINES = {
 }
 
 
-def rows_of(file):
-    with file.open(encoding="utf-8", newline="") as lines:
-        return list(csv.DictReader(lines))
-
-
 def clothes(folder):
     """Type, colour and pattern define relevance, so only names and descriptions are attached."""
     rows = rows_of(folder / "articles.csv")
@@ -65,7 +62,7 @@ def shoes(folder):
     texts = [(row["image"], "", row["description"]) for row in rows]
 
     def searches(store):
-        triplets = read_triplets(folder / "train-triplets.jsonl", None).triplets
+        triplets = read_triplets(folder / "train-triplets.jsonl").triplets
         return from_targets(store, triplets[::EVERY_NTH_TRIPLET], [])
 
     return folder / "train", texts, searches
@@ -146,42 +143,23 @@ def experiment(name, found):
     return curves
 
 
-def plot(panels):
-    """SVG, with a row of two panels for each data set."""
-    width, height, drawn = 290, 170, []
-
-    def text(x, y, words, more='text-anchor="middle"'):
-        drawn.append(f'<text x="{x:.0f}" y="{y:.0f}" {more}>{words}</text>')
-
-    for number, (title, curves) in enumerate(panels.items()):
-        left, top = 60 + 360 * (number % 2), 70 + 250 * (number // 2)
-        row = list(panels.values())[number // 2 * 2 :][:2]
-        most = 10 * int(max(max(each) for panel in row for each in panel.values()) // 10 + 1)
-        xs = left + width * np.log(np.array(DEPTHS) / DEPTHS[0]) / np.log(DEPTHS[-1] / DEPTHS[0])
-        text(left, top - 12, title, 'font-weight="bold"')
-        for level in range(0, most + 1, 10):
-            y = top + height * (1 - level / most)
-            drawn.append(f'<path d="M{left} {y:.0f}h{width}" stroke="#e4e4e4"/>')
-            text(left - 8, y + 4, level, 'text-anchor="end"')
-        for x, depth in zip(xs, DEPTHS, strict=True):
-            text(x, top + height + 17, depth)
-        text(left + width / 2, top + height + 35, "Pool depth k")
-        text(-top - height / 2, left - 34, "MAP, %", 'text-anchor="middle" transform="rotate(-90)"')
-        for key, values in curves.items():
-            ys = top + height * (1 - np.array(values) / most)
-            points = " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(xs, ys, strict=True))
-            drawn.append(f'<polyline points="{points}" fill="none" stroke="{LINES[key][1]}"/>')
-    x = 60
-    for label, colour in LINES.values():
-        drawn.append(f'<polyline points="{x},22 {x + 20},22" stroke="{colour}"/>')
-        text(x + 26, 26, label, "")
-        x += 48 + 6.5 * len(label)
-    size = f'width="750" height="{40 + 125 * len(panels)}"'
-    head = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'
-    )
-    style = f'<style>polyline {{stroke-width: 2}}</style><rect {size} fill="white"/>'
-    return "\n".join([head, style, *drawn, "</svg>\n"])
+def plot(panels, file):
+    """A row of panels for each data set."""
+    rows = len(panels) // len(POOLS)
+    figure = Figure(figsize=(8, 3 * rows), layout="constrained")
+    grid = figure.subplots(rows, len(POOLS), sharey="row")
+    for axes, (title, curves) in zip(grid.flat, panels.items(), strict=True):
+        for key, (label, colour) in LINES.items():
+            axes.plot(DEPTHS, curves[key], label=label, color=colour)
+        axes.set(title=title, xlabel="Pool depth k", ylabel="MAP, %", xscale="log")
+        axes.set_xticks(DEPTHS, map(str, DEPTHS))
+        axes.minorticks_off()
+        axes.grid(axis="y", color="#e4e4e4")
+        axes.spines[["top", "right"]].set_visible(False)
+    for axes in grid.flat:  # Only now, because a limit ends the scaling that a row shares.
+        axes.set_ylim(bottom=0)
+    figure.legend(handles=axes.lines, loc="outside upper center", ncols=len(LINES), frameon=False)
+    figure.savefig(file)
 
 
 def main(clothes_folder, shoes_folder, work, picture=None):
@@ -189,7 +167,7 @@ def main(clothes_folder, shoes_folder, work, picture=None):
     panels = {}
     for name, data in (("clothes", clothes(clothes_folder)), ("shoes", shoes(shoes_folder))):
         panels |= experiment(name, measured(name, *data, work))
-    (picture or work / "ranking.svg").write_text(plot(panels), encoding="utf-8")
+    plot(panels, picture or work / "ranking.svg")
 
 
 if __name__ == "__main__":

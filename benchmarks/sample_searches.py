@@ -7,11 +7,11 @@
 The right answers follow from how each picture was drawn.
 """
 
-import json
 import random
 import sys
 from pathlib import Path
 
+from data_files import write_searches
 from wordings import WORDINGS
 
 from desktop_cir import sample
@@ -19,9 +19,9 @@ from desktop_cir import sample
 SEARCHES_PER_KIND = 60
 
 
-def judged_searches(wording, seed=0):
-    choose, products = random.Random(seed).choice, sample.products()
-    phrase = random.Random(seed).choice
+def judged_searches(wording):
+    choose, products = random.Random(0).choice, sample.products()
+    phrase = random.Random(0).choice
     plain = [product for product in products if product.pattern == "plain"]
     colours, kinds = sorted({p.colour for p in plain}), sorted({p.kind for p in plain})
     patterned = [product for product in products if product.pattern != "plain"]
@@ -79,5 +79,4 @@ if __name__ == "__main__":
     out = Path(sys.argv[1])
     sample.write_sample(out / "pictures")
     for name, wording in WORDINGS.items():
-        lines = (json.dumps(search) + "\n" for search in judged_searches(wording))
-        (out / f"{name}.jsonl").write_text("".join(lines))
+        write_searches(out / f"{name}.jsonl", judged_searches(wording))

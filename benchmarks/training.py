@@ -12,17 +12,13 @@ import time
 from pathlib import Path
 from statistics import fmean
 
-from quality import PICTURES
+from quality import PICTURES, score
 
 import trainer
 from desktop_cir import Library
 from desktop_cir.labelling.reading import read_triplets
 
 OTHERS = {"clothes": "p@10", "styles": "p@10", "photos": "recall@1"}
-
-
-def score(library, file, measure, **options):
-    return fmean(kind[measure] for kind in library.evaluate(file, **options).values())
 
 
 def train_and_score(library, method, triplets, seed, test, untrained):
