@@ -19,6 +19,7 @@ DEFAULT_MODEL = "google/siglip2-base-patch16-224"
 DEFAULT_COMMIT = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 DEFAULT_FINGERPRINT = "7de167df98aba6ed"
 DEFAULT_DOWNLOAD_BYTES = 1_540_000_000
+LONGEST_WAIT = 24 * 3600  # seconds
 
 FAMILIES = ("clip", "siglip")
 SETTINGS_FILES = ["*.json", "*.model", "merges.txt"]
@@ -97,8 +98,13 @@ def obtain(source: str, listener: Listener, *, of_any_family: bool = False) -> C
 def _download(
     name: str, revision: str | None, of_any_family: bool, listener: Listener
 ) -> Checkpoint:
-    import huggingface_hub
+    import huggingface_hub.constants
     from tqdm import tqdm
+
+    # Proxies are often given a timeout that means "never", on which the hub's client overflows.
+    settings = huggingface_hub.constants
+    settings.HF_HUB_ETAG_TIMEOUT = min(settings.HF_HUB_ETAG_TIMEOUT, LONGEST_WAIT)
+    settings.HF_HUB_DOWNLOAD_TIMEOUT = min(settings.HF_HUB_DOWNLOAD_TIMEOUT, LONGEST_WAIT)
 
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:

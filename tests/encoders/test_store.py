@@ -62,14 +62,19 @@ def test_a_bundle_with_the_model_downloads_nothing(tiny_model, tmp_path, monkeyp
 
 
 def test_a_failed_download_says_what_to_do(tmp_path, monkeypatch):
+    asked = []
+
     class Refusing(BaseHTTPRequestHandler):
         def do_GET(self):
+            asked.append(self.path)
             self.send_error(403)
 
     with HTTPServer(("127.0.0.1", 0), Refusing) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", str(10**9))
         with pytest.raises(CirError, match=r"Could not download .* try again"):
             store.install()
+        assert asked
         hub.shutdown()
