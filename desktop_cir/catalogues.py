@@ -13,7 +13,7 @@ from desktop_cir.catalog.reports import Choices, Preview, Report
 from desktop_cir.keywords.upkeep import Upkeep
 from desktop_cir.library.catalogues import Catalogue
 from desktop_cir.library.database import storage_advice
-from desktop_cir.library.files import absolute
+from desktop_cir.library.paths import absolute
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.products import Product
 from desktop_cir.library.store import Store

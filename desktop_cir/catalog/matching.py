@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from desktop_cir.catalog.picture_names import Wanted, bare, take_apart
 from desktop_cir.library.comparing import comparable
-from desktop_cir.library.files import absolute
+from desktop_cir.library.paths import absolute
 from desktop_cir.library.records import PictureName
 from desktop_cir.library.store import Store
 

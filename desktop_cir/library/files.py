@@ -1,7 +1,6 @@
 """Roots, and the files under them that point at pictures."""
 
 import os
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,13 @@ from sqlite_utils import Database
 from desktop_cir.errors import CirError
 from desktop_cir.library.comparing import comparable, composed, stem_of
 from desktop_cir.library.database import in_short_transactions, writing
+from desktop_cir.library.paths import (
+    absolute,
+    composed_path,
+    existing_folder,
+    full_path,
+    is_same_folder,
+)
 
 
 @dataclass(frozen=True)
@@ -53,10 +59,6 @@ class Skipped:
     reason: str
 
 
-def full_path(root: bytes, relative: bytes) -> Path:
-    return Path(os.fsdecode(root), os.fsdecode(relative))
-
-
 class Files:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -68,9 +70,9 @@ class Files:
     def add_roots(self, folders: Iterable[Path]) -> None:
         known = {root.path for root in self.roots()}
         # A known root may be on a drive that is unplugged, so only new ones have to be there.
-        new = [_existing(folder) for folder in folders if absolute(folder) not in known]
+        new = [existing_folder(folder) for folder in folders if absolute(folder) not in known]
         for folder in new:
-            if not any(_is_same_folder(folder, other) for other in known):
+            if not any(is_same_folder(folder, other) for other in known):
                 self._db.execute("INSERT OR IGNORE INTO roots (path) VALUES (?)", [bytes(folder)])
                 known.add(folder)
 
@@ -80,7 +82,7 @@ class Files:
         self._db.execute("DELETE FROM roots WHERE id = ?", [root.id])
 
     def relocate_root(self, folder: Path, new_folder: Path) -> None:
-        root, new_folder = self._root_at(folder), _existing(new_folder)
+        root, new_folder = self._root_at(folder), existing_folder(new_folder)
         with writing(self._db):
             # If the new place was already added by itself, the two are one root from now on.
             new_path = bytes(new_folder)
@@ -231,31 +233,8 @@ class Files:
     def _root_at(self, folder: Path) -> Root:
         roots, wanted = self.roots(), (folder, absolute(folder))
         exact = [root for root in roots if root.path in wanted]
-        as_typed = [root for root in roots if _composed(root.path) in map(_composed, wanted)]
+        typed = set(map(composed_path, wanted))
+        as_typed = [root for root in roots if composed_path(root.path) in typed]
         if found := exact or as_typed:
             return found[0]
         raise CirError(f"{folder} is not one of the library's folders. `status` lists them.")
-
-
-def absolute(folder: Path) -> Path:
-    # Path's own methods raise on an unknown "~name" and on a loop of links.
-    return Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111
-
-
-def _composed(folder: Path) -> str:
-    return unicodedata.normalize("NFC", str(folder))
-
-
-def _is_same_folder(one: Path, other: Path) -> bool:
-    """Many drives take a name in any case or Unicode form."""
-    try:
-        return _composed(one).casefold() == _composed(other).casefold() and one.samefile(other)
-    except OSError:
-        return False
-
-
-def _existing(folder: Path) -> Path:
-    if not os.path.isdir(absolute(folder)):  # noqa: PTH112 (Path.is_dir can raise)
-        cause = "is a file, not a folder" if os.path.isfile(folder) else "does not exist"  # noqa: PTH113
-        raise CirError(f"{folder} {cause}. Give a folder of pictures.")
-    return absolute(folder)

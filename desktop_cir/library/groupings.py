@@ -3,40 +3,21 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from sqlite_utils import Database
 
 from desktop_cir.errors import CirError
-from desktop_cir.library.content import PictureKey
+from desktop_cir.library.content import PictureKey, inherited
 from desktop_cir.library.database import writing
+from desktop_cir.library.members import Member as Member
+from desktop_cir.library.members import MemberRows, Places, rows_of
+from desktop_cir.library.members import Place as Place
+from desktop_cir.library.members import ProductKey as ProductKey
 
 Kind = Literal["tag", "collection"]
 MAX_NAME_LENGTH = 200
 MAX_NOTE_LENGTH = 2000
-
-PICTURES = """SELECT digest, page, position, coalesce(note, '')
-    FROM members LEFT JOIN member_notes ON member_id = id WHERE grouping_id = ?"""
-PRODUCTS = """SELECT catalogue, handle, position, note, coalesce(sku, '') FROM product_members
-    LEFT JOIN chosen_variants USING (grouping_id, catalogue, handle) WHERE grouping_id = ?"""
-IS_PICTURE, IS_PRODUCT = "digest = ? AND page = ?", "catalogue = ? AND handle = ?"
-
-
-class ProductKey(NamedTuple):
-    """Names a product however often its catalogue is imported."""
-
-    catalogue: str
-    handle: str
-
-
-class Place(NamedTuple):
-    position: int  # an edited file shares its position with what it held before
-    note: str = ""
-    sku: str = ""  # of the variant through which a product was added
-
-
-Member = PictureKey | ProductKey
-Places = Mapping[Member, Place | None]  # None for what is no member
 
 
 @dataclass(frozen=True)
@@ -104,7 +85,7 @@ class Groupings:
         return self._members(name).all()
 
     def names_of(self, member: Member) -> list[str]:
-        holders = f"SELECT grouping_id FROM {_rows_of(member)}"
+        holders = f"SELECT grouping_id FROM {rows_of(member)}"
         query = f"SELECT name FROM groupings WHERE id IN ({holders}) AND kind = ? ORDER BY folded"
         return [name for (name,) in self._db.execute(query, [*member, self._kind])]
 
@@ -220,8 +201,8 @@ class Groupings:
             query = "DELETE FROM groupings WHERE kind = ? AND folded = ?"
             self._db.execute(query, [self._kind, folded(name)])
 
-    def _members(self, name: str) -> "_Members":
-        return _Members(self._db, self._row(name)[0])
+    def _members(self, name: str) -> MemberRows:
+        return MemberRows(self._db, self._row(name)[0])
 
     def _row(self, name: str) -> tuple[int, str]:
         if row := self._find(name):
@@ -232,75 +213,3 @@ class Groupings:
         query = "SELECT id, name FROM groupings WHERE kind = ? AND folded = ?"
         row: tuple[int, str] | None = self._db.execute(query, [self._kind, folded(name)]).fetchone()
         return row
-
-
-def _rows_of(member: Member) -> str:
-    if isinstance(member, PictureKey):
-        return f"members WHERE {IS_PICTURE}"
-    return f"product_members WHERE {IS_PRODUCT}"
-
-
-def inherited[T](
-    old_pages: Mapping[PictureKey, T | None], new_pages: Iterable[PictureKey]
-) -> dict[PictureKey, T]:
-    """A page gets what the old page of its number had; an extra page, only if all had something."""
-    by_number = {key.page: value for key, value in old_pages.items()}
-    values = list(by_number.values())
-    of_whole_file = values[-1] if values and None not in values else None
-    found = ((key, by_number.get(key.page, of_whole_file)) for key in new_pages)
-    return {key: value for key, value in found if value is not None}
-
-
-class _Members:
-    """The rows of one grouping. The caller holds the transaction."""
-
-    def __init__(self, db: Database, grouping_id: int) -> None:
-        self._db, self._id = db, grouping_id
-
-    def all(self) -> dict[Member, Place]:
-        pictures = self._db.execute(f"{PICTURES} ORDER BY position, page, id", [self._id])
-        places: list[tuple[Member, Place]] = [
-            *((PictureKey(*row[:2]), Place(*row[2:])) for row in pictures),
-            *((ProductKey(*r[:2]), Place(*r[2:])) for r in self._db.execute(PRODUCTS, [self._id])),
-        ]
-        return dict(sorted(places, key=lambda each: each[1].position))
-
-    def place_of(self, member: Member) -> Place | None:
-        is_picture = isinstance(member, PictureKey)
-        query = f"{PICTURES} AND {IS_PICTURE}" if is_picture else f"{PRODUCTS} AND {IS_PRODUCT}"
-        row = self._db.execute(query, [self._id, *member]).fetchone()
-        return Place(*row[2:]) if row else None
-
-    def last_position(self) -> int:
-        query = "SELECT coalesce(max(position), 0) FROM {} WHERE grouping_id = ?"
-        return max(
-            int(self._db.execute(query.format(table), [self._id]).fetchone()[0])
-            for table in ("members", "product_members")
-        )
-
-    def put(self, places: Places) -> None:
-        for member, place in places.items():
-            if not place:
-                query = f"DELETE FROM {_rows_of(member)} AND grouping_id = ?"
-                self._db.execute(query, [*member, self._id])
-            elif isinstance(member, PictureKey):
-                self._put_picture(member, place)
-            else:
-                self._put_product(member, place)
-
-    def _put_product(self, key: ProductKey, place: Place) -> None:
-        row = [self._id, place.position, *key, place.note]
-        self._db.execute("REPLACE INTO product_members VALUES (?, ?, ?, ?, ?)", row)
-        row = [self._id, *key, place.sku]
-        self._db.execute("REPLACE INTO chosen_variants VALUES (?, ?, ?, ?)", row)
-
-    def _put_picture(self, key: PictureKey, place: Place) -> None:
-        ((member_id,),) = self._db.execute(
-            """INSERT INTO members (grouping_id, digest, page, position) VALUES (?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET position = excluded.position RETURNING id""",
-            [self._id, *key, place.position],
-        ).fetchall()
-        if place.note:
-            self._db.execute("REPLACE INTO member_notes VALUES (?, ?)", [member_id, place.note])
-        else:
-            self._db.execute("DELETE FROM member_notes WHERE member_id = ?", [member_id])

@@ -11,8 +11,8 @@ from sqlite_utils import Database
 from desktop_cir.arrays import Ids
 from desktop_cir.library import sorting
 from desktop_cir.library.content import Facts, PictureKey
-from desktop_cir.library.files import full_path
 from desktop_cir.library.filters import Filter
+from desktop_cir.library.paths import full_path
 from desktop_cir.library.sql import listed, select_ids
 
 FACTS = "width, height, format, transparent, truncated, pages"

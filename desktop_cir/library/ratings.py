@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 from desktop_cir.errors import CirError
-from desktop_cir.library.content import PictureKey
+from desktop_cir.library.content import PictureKey, inherited
 from desktop_cir.library.database import writing
-from desktop_cir.library.groupings import inherited
 from desktop_cir.library.sql import LISTED, listed
 
 MAX_STARS = 5

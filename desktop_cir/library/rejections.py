@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from sqlite_utils import Database
 
 from desktop_cir.arrays import Ids
-from desktop_cir.library.content import PictureKey
+from desktop_cir.library.content import PictureKey, inherited
 from desktop_cir.library.database import writing
-from desktop_cir.library.groupings import folded, inherited
+from desktop_cir.library.groupings import folded
 from desktop_cir.library.sql import LISTED, listed
 
 Rejection = tuple[str, int, str]  # digest, page, and the tag's name as it is compared
