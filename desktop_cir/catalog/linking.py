@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from desktop_cir.catalog.matching import Matcher
@@ -38,7 +38,7 @@ def link_new_files(store: Store) -> None:
         store.db.execute("UPDATE catalogues SET linked_to = ? WHERE id = ?", [newest, catalogue_id])
 
 
-def _match_again(store: Store, matcher: Matcher, products: list[int]) -> None:
+def _match_again(store: Store, matcher: Matcher, products: Iterable[int]) -> None:
     links = Links(store.db)
     names = links.names(products)
     for name in (name for its_names in names.values() for name in its_names):

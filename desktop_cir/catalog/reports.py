@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+
+from desktop_cir.catalog.numbers import Mark
 
 
 @dataclass(frozen=True)
@@ -11,7 +12,7 @@ class Choices:
     """What the user overrides. A catalogue remembers the roles for its next import."""
 
     roles: Mapping[str, str] = field(default_factory=dict)  # role -> column, or "" for none
-    decimal: Literal[".", ","] | None = None
+    decimal: Mark | None = None
     encoding: str | None = None
 
 

@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -103,10 +103,9 @@ def writing(db: Database) -> Iterator[None]:
         yield
 
 
-def in_short_transactions[T](rows: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+def in_short_transactions[T](rows: Iterable[T], size: int = 2000) -> Iterator[tuple[T, ...]]:
     """Cut a long write into parts for one transaction each, with gaps for the user's edits."""
-    remaining = iter(rows)
-    while some := list(islice(remaining, size)):
+    for some in batched(rows, size):
         yield some
         if len(some) == size:
             time.sleep(GAP_SECONDS)

@@ -13,6 +13,7 @@ from sqlite_utils import Database
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.library.spaces import STORED_TYPE, Space
 from desktop_cir.library.sql import LISTED, distinct, listed, select_ids
+from desktop_cir.library.terms import has_text
 
 TAGGED = """groupings JOIN members ON grouping_id = groupings.id AND kind = 'tag'
     JOIN pictures USING (digest, page)"""
@@ -38,7 +39,7 @@ class Descriptions:
         self._db = db
 
     def state(self) -> State:
-        if not self._db.execute("SELECT 1 FROM texts LIMIT 1").fetchall():
+        if not has_text(self._db):
             return State(0, "")
         rows = [self._db.execute(query).fetchone() for query in SUMMARIES]
         return State(sum(row[0] for row in rows), hashlib.sha256(repr(rows).encode()).hexdigest())

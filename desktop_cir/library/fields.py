@@ -8,7 +8,7 @@ from typing import Literal
 from sqlite_utils import Database
 
 from desktop_cir.library.column_values import SHOWN_LINKS, ColumnValues
-from desktop_cir.library.comparing import comparable, field_key
+from desktop_cir.library.comparing import comparable
 from desktop_cir.library.filters import BUILT_IN, COLUMN_PREFIX
 from desktop_cir.library.picture_filters import MEMBERS, RATED
 from desktop_cir.library.variant_filters import IS_DISCONTINUED
@@ -85,10 +85,7 @@ class FieldSummary:
 
 
 def has_data(db: Database, name: str) -> bool:
-    key = field_key(name)
-    if key in HAS_DATA:
-        return bool(db.execute(f"{HAS_DATA[key]} LIMIT 1").fetchone())
-    return any(field_key(summary.name) == key for summary in summaries(db))
+    return bool(db.execute(f"{HAS_DATA[name]} LIMIT 1").fetchone())
 
 
 def summaries(db: Database) -> list[FieldSummary]:

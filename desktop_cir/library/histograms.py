@@ -1,7 +1,6 @@
 """Each picture's HSV histogram, made from its thumbnail when it is first needed."""
 
 import io
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -90,7 +89,7 @@ class Histograms:
                 self._file.touch()
             with self._file.open("r+b") as file:
                 for picture_id in ids:
-                    file.seek(picture_id * BINS, os.SEEK_SET)
+                    file.seek(picture_id * BINS)
                     file.write(self._counts[picture_id].tobytes())
 
     def _thumbnail(self, picture_id: int) -> Image.Image:

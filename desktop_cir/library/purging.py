@@ -9,10 +9,11 @@ from pathlib import Path
 from filelock import Timeout
 
 from desktop_cir.library import archive, snapshots
+from desktop_cir.library.sql import LISTED
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, Progress
 
-UNWANTED = "hidden AND digest NOT IN (SELECT value FROM json_each(?))"
+UNWANTED = f"hidden AND digest NOT IN {LISTED}"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Vector spaces, one for each checkpoint and preprocessing, and the vectors in them."""
 
-import json
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from sqlite_utils import Database
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.encoders.model import Model
 from desktop_cir.library.database import Settings, writing
+from desktop_cir.library.sql import LISTED, listed
 
 STORED_TYPE = np.dtype("<f2")
 
@@ -132,10 +132,9 @@ class Spaces:
 
     def drop_unused(self) -> int:
         """Delete the spaces of earlier models with their vectors, and return how many."""
-        in_use = json.dumps([space.id for space in (self.serving(), self.target()) if space])
-        is_unused = "NOT IN (SELECT value FROM json_each(?))"
-        self._db.execute(f"DELETE FROM vectors WHERE space_id {is_unused}", [in_use])
-        return self._db.execute(f"DELETE FROM spaces WHERE id {is_unused}", [in_use]).rowcount
+        in_use = listed(space.id for space in (self.serving(), self.target()) if space)
+        self._db.execute(f"DELETE FROM vectors WHERE space_id NOT IN {LISTED}", [in_use])
+        return self._db.execute(f"DELETE FROM spaces WHERE id NOT IN {LISTED}", [in_use]).rowcount
 
     def outdate_caches(self) -> None:
         """Call in the transaction that deletes vectors."""

@@ -48,7 +48,7 @@ class Store:
         return summaries(self.db)
 
     def has_data(self, field: str) -> bool:
-        """Quick for "price", "in stock", "taken", "rating" and "colour"."""
+        """For "price", "in stock", "taken", "rating" or "colour". Far quicker than `fields`."""
         return has_data(self.db, field)
 
     def writing(self) -> AbstractContextManager[None]:

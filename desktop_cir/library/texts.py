@@ -12,6 +12,7 @@ from desktop_cir.library.catalogue_schema import KEYWORD_TEXTS, TAG_TEXTS
 from desktop_cir.library.comparing import comparable, stem_of
 from desktop_cir.library.picture_filters import MEMBERS
 from desktop_cir.library.sql import LISTED, listed, select_ids
+from desktop_cir.library.terms import has_text
 
 WORD = re.compile(r"[^\W_]+")
 SCORE = "-bm25(texts, 2, 1)"  # A word in a title counts twice.
@@ -47,7 +48,7 @@ class Texts:
         The words may be spread over a picture's product, tags and keywords.
         """
         words = frozenset(words_in(text))
-        if not words or not self._db.execute("SELECT 1 FROM texts LIMIT 1").fetchone():
+        if not words or not has_text(self._db):
             return {}
         scores = self._by_product(words, limit)
         labelled = self._by_label(words)
