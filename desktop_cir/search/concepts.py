@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,7 @@ class Concepts:
 
 def prepare_concepts(model: Model, listener: Listener = ignore) -> Path:
     """Encode the vocabulary unless that has been done, and return the file."""
-    texts = _texts()
+    texts = vocabulary_texts()
     digest = hashlib.sha256("\n".join(texts).encode()).hexdigest()[:12]
     folder = model.folder / f"vocabulary-{digest}"
     if not sealed.is_intact(folder):
@@ -71,7 +72,7 @@ def prepare_concepts(model: Model, listener: Listener = ignore) -> Path:
 
 def concepts_of(model: Model) -> Concepts:
     vectors = np.load(prepare_concepts(model))
-    row_of = {text: row for row, text in enumerate(_texts())}
+    row_of = {text: row for row, text in enumerate(vocabulary_texts())}
 
     def rows(prompt: str, terms: Iterable[Term]) -> Floats:
         return np.asarray(vectors[[row_of[prompt.format(term.name)] for term in terms]])
@@ -87,16 +88,27 @@ def _all_terms() -> list[Term]:
     return [term for facet in facets().values() for term in facet.terms]
 
 
-def _texts() -> list[str]:
+def vocabulary_texts() -> list[str]:
     prompts = {name: {*facet.prompts, "{}"} for name, facet in facets().items()}
     return sorted({p.format(term.name) for term in _all_terms() for p in prompts[term.facet]})
 
 
-def _encode(model: Model, texts: list[str], listener: Listener) -> Floats:
-    from desktop_cir.encoders.cpu import TextEncoder  # Only this rare step loads ONNX Runtime.
+def shipped_file(fingerprint: str) -> Path:
+    """The default model's vectors come with the program, which saves a first run minutes."""
+    return Path(str(files("desktop_cir.resources")), "vocabulary", f"{fingerprint}.npz")
 
-    encode, blocks = TextEncoder(model), []
-    for start in range(0, len(texts), TEXTS_PER_REPORT):
-        listener(Progress("prepare", "Teaching the model the vocabulary", start, len(texts)))
-        blocks.append(encode(texts[start : start + TEXTS_PER_REPORT]))
-    return np.concatenate(blocks)
+
+def _encode(model: Model, texts: list[str], listener: Listener) -> Floats:
+    known: dict[str, Floats] = {}
+    if (file := shipped_file(model.fingerprint)).exists():
+        with np.load(file) as shipped:
+            known.update(zip(shipped["texts"].tolist(), shipped["vectors"], strict=True))
+    if new := [text for text in texts if text not in known]:
+        from desktop_cir.encoders.cpu import TextEncoder  # Only this rare step loads ONNX Runtime.
+
+        encode = TextEncoder(model)
+        for start in range(0, len(new), TEXTS_PER_REPORT):
+            listener(Progress("prepare", "Teaching the model the vocabulary", start, len(new)))
+            block = new[start : start + TEXTS_PER_REPORT]
+            known.update(zip(block, encode(block), strict=True))
+    return unit(np.array([known[text] for text in texts], np.float32))
