@@ -97,10 +97,13 @@ def has_text(db: Database) -> bool:
 def _stamp(db: Database) -> object:
     """Changes with the texts or their owners, but not when a search is saved, as each round is."""
     # Rows 1 and 10 are FTS5's totals and its list of segments, which every write changes.
+    # A new member takes the id of the last if that was removed, so the newest count by content.
     return db.execute(
         """SELECT (SELECT group_concat(hex(block)) FROM texts_data WHERE id IN (1, 10)),
         (SELECT count(*) || ' ' || total(variant_id * picture_id) FROM links),
         (SELECT count(*) || ' ' || total(grouping_id * id) FROM members),
+        (SELECT group_concat(digest || page) FROM
+            (SELECT digest, page FROM members ORDER BY id DESC LIMIT 100)),
         (SELECT count(*) || ' ' || total(grouping_id * position) FROM product_members),
         (SELECT max(id) FROM pictures WHERE EXISTS (SELECT 1 FROM members))"""
     ).fetchone()

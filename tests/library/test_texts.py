@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from desktop_cir.library.terms import Terms
 from tests.catalog.conftest import shop as shop
 
 TABLE = """sku,title,description
@@ -58,3 +59,14 @@ def test_pictures_that_have_gone_are_not_found(stocked):
 @given(st.text("\"'*^:(){}+-_.,\0\udce9 "), st.text("\"'*^:(){}+-_.,\0 "))
 def test_punctuation_is_never_syntax(stocked, before, after):
     assert found(stocked, f"{before}boots{after}") == ["A1.jpg"]
+
+
+def test_terms_are_outdated_when_a_tag_moves_to_another_picture(stocked):
+    wrong, right = stocked.add("A1.jpg"), stocked.add("B2.jpg")
+    stocked.tag("Summer", wrong)
+    terms = Terms(stocked.store.db)
+    stocked.store.searches.save("Recent", {"rounds": []}, False, None)
+    assert terms.is_current()
+    stocked.store.tags.remove("Summer", [wrong])
+    stocked.tag("Summer", right)
+    assert not terms.is_current()
