@@ -44,6 +44,12 @@ def settle(store: Store) -> None:
                 )
 
 
+def unsettled(store: Store) -> set[str]:
+    """The earlier contents of edited files whose data a stopped indexer has yet to pass on."""
+    query = "SELECT old_digest FROM edits JOIN files USING (root_id, path) WHERE digest IS NOT NULL"
+    return {digest for (digest,) in store.db.execute(query)}
+
+
 def _pass_on(store: Store, old: str, new: str, *, is_old_gone: bool) -> None:
     old_pages, new_pages = store.pictures.pages_of(old), store.pictures.pages_of(new)
     for curated in (store.tags, store.collections, Ratings(store.db), Rejections(store.db)):

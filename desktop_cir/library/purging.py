@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from desktop_cir.library import archive, snapshots
+from desktop_cir.library import archive, edits, snapshots
 from desktop_cir.library.sql import LISTED
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, Progress
@@ -29,7 +29,8 @@ def purge(store: Store, listener: Listener) -> Purged:
         listener(Progress("organise", "Purging"))
         with store.writing():
             named = store.searches.digests() | store.labels.digests()
-            pictures, backup = _drop_pictures(store, json.dumps(sorted(named)))
+            kept = named | edits.unsettled(store)
+            pictures, backup = _drop_pictures(store, json.dumps(sorted(kept)))
             models = store.spaces.drop_unused()
             if pictures:
                 store.spaces.outdate_caches()
@@ -51,14 +52,14 @@ def _drop_training_work(store: Store) -> None:
         shutil.rmtree(store.versions.work_folder, ignore_errors=True)
 
 
-def _drop_pictures(store: Store, named: str) -> tuple[int, Path | None]:
+def _drop_pictures(store: Store, kept: str) -> tuple[int, Path | None]:
     unwanted = f"digest IN (SELECT digest FROM pictures WHERE {UNWANTED})"
     curated = [f"{table} WHERE {unwanted}" for table in ("members", "ratings", "rejected_tags")]
     backup = None
     if any(
-        store.db.execute(f"SELECT 1 FROM {rows} LIMIT 1", [named]).fetchall() for rows in curated
+        store.db.execute(f"SELECT 1 FROM {rows} LIMIT 1", [kept]).fetchall() for rows in curated
     ):
         backup = archive.write_before("purge", store.db, store.folder)
         for rows in curated:
-            store.db.execute(f"DELETE FROM {rows}", [named])
-    return store.db.execute(f"DELETE FROM pictures WHERE {UNWANTED}", [named]).rowcount, backup
+            store.db.execute(f"DELETE FROM {rows}", [kept])
+    return store.db.execute(f"DELETE FROM pictures WHERE {UNWANTED}", [kept]).rowcount, backup

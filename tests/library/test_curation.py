@@ -86,12 +86,13 @@ def test_an_edit_is_followed_through_a_broken_state(library, photos, board):
     assert board() == ["2.png", "0.png", "1.png"]
 
 
-def test_an_edit_is_followed_after_an_interruption(library, photos, board, monkeypatch):
+def test_an_edit_is_followed_after_an_interruption_and_a_purge(library, photos, board, monkeypatch):
     write_picture(photos / "0.png", 9)
     with monkeypatch.context() as patch:
         patch.setattr(edits, "settle", lambda _: None)
         library.index()
     assert board() == ["2.png", "1.png"]
+    assert library.purge().pictures == 0
     assert library.index() == 0
     assert board() == ["2.png", "0.png", "1.png"]
 
