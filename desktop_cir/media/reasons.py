@@ -27,6 +27,12 @@ def explained() -> Iterator[None]:
         raise _explain(error) from error
 
 
+def is_from_system(error: BaseException) -> bool:
+    """Pillow raises OSError for damaged content too, but without the system's message."""
+    # A damaged header can send a reader to an offset that the system calls invalid.
+    return isinstance(error, OSError) and error.strerror is not None and error.errno != errno.EINVAL
+
+
 def _explain(error: BaseException) -> UnreadableError:
     match error:
         case FileNotFoundError():
@@ -35,8 +41,7 @@ def _explain(error: BaseException) -> UnreadableError:
             return InaccessibleError("The file is locked, or you have no permission to read it.")
         case MemoryError() | OSError(errno=errno.ENOMEM):
             return UnreadableError(NO_MEMORY)
-        # A damaged header can send a reader to an offset that the system calls invalid.
-        case OSError(strerror=str(cause)) if error.errno != errno.EINVAL:
+        case OSError(strerror=cause) if is_from_system(error):
             return InaccessibleError(f"The file cannot be read: {cause}.")
         case Image.DecompressionBombError() | Image.DecompressionBombWarning():
             return UnreadableError(TOO_MANY_PIXELS)

@@ -1,13 +1,16 @@
+import errno
+import io
 import os
 import struct
 import subprocess
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from desktop_cir.media import MAX_FILE_BYTES, UnreadableError, decode
+from desktop_cir.media import MAX_FILE_BYTES, InaccessibleError, UnreadableError, decode
 from tests.media import files
 from tests.media.files import RED, card, colour_at, encoded, near, png_chunk
 
@@ -58,6 +61,20 @@ def test_a_truncated_file_gives_what_it_has(read, kind, options):
     assert decoded.truncated
     assert decoded.image.size == (256, 256)
     assert colour_at(decoded.image, 0.5, 0.1) == near(RED, 20)
+
+
+def test_a_drive_that_fails_halfway_is_no_truncated_file(tmp_path, monkeypatch):
+    class Failing(io.FileIO):
+        def read(self, size=-1):
+            if self.tell() > 100_000:
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(size)
+
+    noise = np.random.default_rng(0).integers(0, 256, (256, 256, 3), np.uint8)
+    Image.fromarray(noise).save(tmp_path / "noise.png")
+    monkeypatch.setattr(Path, "open", lambda path, mode: Failing(path, mode))
+    with pytest.raises(InaccessibleError, match="Input/output error"):
+        decode(tmp_path / "noise.png")
 
 
 def test_a_jpeg_without_its_end_marker_is_whole(read):

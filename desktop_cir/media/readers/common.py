@@ -11,6 +11,7 @@ from desktop_cir.media.limits import DAMAGED, MAX_PIXELS, UnreadableError, check
 from desktop_cir.media.metadata import metadata_of
 from desktop_cir.media.orientation import orientation_of
 from desktop_cir.media.reader import Raster, Request
+from desktop_cir.media.reasons import is_from_system
 
 # Pillow has its limit only as a process-wide setting, and the default would refuse panoramas.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
@@ -44,6 +45,8 @@ def read_rows(pillow_format: str, request: Request) -> Raster:
     try:
         image.load()
     except (OSError, SyntaxError) as error:
+        if is_from_system(error):  # The rest of the file may well be there next time.
+            raise
         # Pillow's switch for this is process-wide, and hides whether anything was missing.
         image.tile = []
         if image.getbbox(alpha_only=False) is None:
