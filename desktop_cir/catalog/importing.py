@@ -1,7 +1,6 @@
 """Importing a table: everything is read and checked first, and then written in one transaction."""
 
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 from desktop_cir.catalog.cells import CellReader
@@ -10,7 +9,7 @@ from desktop_cir.catalog.layouts import LAYOUTS, PLAIN
 from desktop_cir.catalog.linking import link_new_files
 from desktop_cir.catalog.mapping import choose_roles
 from desktop_cir.catalog.matching import Matcher
-from desktop_cir.catalog.naming import name_for
+from desktop_cir.catalog.naming import name_for, refuse_repeats
 from desktop_cir.catalog.numbers import Numbers
 from desktop_cir.catalog.picture_names import take_apart
 from desktop_cir.catalog.reports import Ambiguous, Choices, Preview, Report, Unmatched
@@ -31,18 +30,21 @@ class Import:
     def __init__(
         self, store: Store, file: Path, name: str | None, choices: Choices, listener: Listener
     ) -> None:
-        self._store, self._listener = store, listener
+        self._store, self._choices, self._listener = store, choices, listener
         listener(Progress("scan", "Reading the table"))
         self._linked_to = store.files.newest_location()
-        self._read(file, choices)
-        self._name = name_for(store, file, name, self._products)
-        if (merged := self._with_remembered(choices)) != choices:
-            self._read(file, merged)
+        self._table = read_table(file, choices.encoding)
+        self._layout = next(layout for layout in LAYOUTS if layout.recognises(self._table))
+        self._chosen_roles: dict[str, str] | None = None
+        self._name = name_for(store, file, name, self._read_as)
+        self._read_as(self._name)
         variants = [variant for product in self._products for variant in product.variants]
         self._facets = facets_of(variants, self._reader)
         self._unmatched: list[Unmatched] = []
         self._ambiguous: list[Ambiguous] = []
         self._match()
+        if name is None and not store.catalogues.handles(self._name):
+            refuse_repeats(store, file, self._products)
 
     def preview(self) -> Preview:
         columns, rows = self._table.columns, self._table.rows[:PREVIEW_ROWS]
@@ -67,7 +69,7 @@ class Import:
                 layout=self._layout.name,
                 columns=table.columns,
                 choices={
-                    "roles": {role: report.roles.get(role, "") for role in self._choices.roles}
+                    "roles": {role: report.roles.get(role, "") for role in self._chosen_roles or ()}
                 },
                 linked_to=self._linked_to,
             )
@@ -75,22 +77,19 @@ class Import:
             link_new_files(store)  # An indexer may have added some meanwhile.
         return report
 
-    def _read(self, file: Path, choices: Choices) -> None:
-        self._choices = choices
-        self._table = table = read_table(file, choices.encoding)
-        self._layout = next(layout for layout in LAYOUTS if layout.recognises(table))
-        roles = choose_roles(table, self._layout, choices.roles, Matcher(self._store, file))
-        prices = [column for role, column in roles.items() if role in ("price", "sale_price")]
-        self._reader = CellReader(table, roles, Numbers(table, choices.decimal, prices))
-        is_readable = self._layout is not PLAIN or "picture" in roles
-        self._products = list(self._layout.products(self._reader)) if is_readable else []
-
-    def _with_remembered(self, choices: Choices) -> Choices:
-        earlier = self._store.catalogues.choices(self._name).get("roles", {})
-        usable = {
-            role: name for role, name in earlier.items() if name in ("", *self._table.columns)
-        }
-        return replace(choices, roles=usable | dict(choices.roles))
+    def _read_as(self, catalogue: str) -> list[ProductRecord]:
+        """With the roles that the user chose for that catalogue, now or before."""
+        table = self._table
+        earlier = self._store.catalogues.choices(catalogue).get("roles", {})
+        usable = {role: name for role, name in earlier.items() if name in ("", *table.columns)}
+        if (chosen := usable | dict(self._choices.roles)) != self._chosen_roles:
+            roles = choose_roles(table, self._layout, chosen, Matcher(self._store, table.file))
+            prices = [column for role, column in roles.items() if role in ("price", "sale_price")]
+            reader = CellReader(table, roles, Numbers(table, self._choices.decimal, prices))
+            is_readable = self._layout is not PLAIN or "picture" in roles
+            self._products = list(self._layout.products(reader)) if is_readable else []
+            self._reader, self._chosen_roles = reader, chosen
+        return self._products
 
     def _match(self) -> None:
         stems = _describe([name for product in self._products for name in product.names])

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from desktop_cir.errors import CirError
 from desktop_cir.library.catalogue_writing import delete_products
 from desktop_cir.library.comparing import comparable
 from desktop_cir.library.database import writing
-from desktop_cir.library.sql import select_ids
+from desktop_cir.library.sql import LISTED, listed, select_ids
 
 PRODUCTS = "catalogues JOIN products ON catalogue_id = catalogues.id"
 NAMES = f"{PRODUCTS} JOIN picture_names ON product_id = products.id"
@@ -105,6 +105,16 @@ class Catalogues:
             if picture_id not in found.setdefault((handle, text), []):
                 found[handle, text].append(picture_id)
         return found
+
+    def selling(self, code: str, picture_ids: Iterable[int]) -> set[str]:
+        """Those in which a product that is still sold has this code and one of these pictures."""
+        rows = self._db.execute(
+            f"""SELECT name FROM {PRODUCTS} JOIN variants ON product_id = products.id
+            JOIN codes ON codes.variant_id = variants.id JOIN links USING (variant_id)
+            WHERE code = ? AND picture_id IN {LISTED} AND NOT discontinued""",
+            [comparable(code), listed(picture_ids)],
+        )
+        return {name for (name,) in rows}
 
     def _id_of(self, name: str) -> int:
         query = "SELECT id FROM catalogues WHERE folded = ?"

@@ -36,6 +36,43 @@ def test_importing_again_updates_and_discontinues(stocked):
     assert stocked.where("discontinued=yes") == ["C3.jpg"]
 
 
+def test_a_renamed_export_is_recognised_under_the_roles_that_were_chosen(shop):
+    shop.add("A1.jpg", "B2.jpg")
+    table = "sku,title,style,price\nA1,Lamp,S,10\nB2,Lamp,S,20\n"
+    shop.load(table, roles={"handle": "style"})
+    report = shop.load(table.replace("10", "15"), "export (1).csv")
+    assert (report.catalogue, report.products, report.discontinued) == ("products", 1, 0)
+    assert shop.product("A1.jpg").price == 15
+
+
+def test_a_column_that_was_set_aside_does_not_stop_the_next_import(shop):
+    shop.add("A1.jpg")
+    table = "id,image\n1.23E+12,A1.jpg\n"
+    shop.load(table, roles={"sku": ""})
+    assert shop.load(table).is_update
+    assert shop.load(table, "export (1).csv").is_update
+
+
+def test_one_catalogues_roles_do_not_stop_anothers_table(shop):
+    shop.add("A1.jpg", "B2.jpg")
+    shop.load("sku,style\nA1,S\n", roles={"handle": "style"})
+    assert shop.load("sku,style\nB2,1.23E+12\n", "other.csv").catalogue == "other"
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["sku,price\nA1,5\nB2,6\n", "sku,title,price\nA1,Oak lamp,5\n"],
+    ids=["only prices", "a small part"],
+)
+def test_the_same_products_become_a_second_catalogue_only_by_name(stocked, table):
+    stocked.load(WEEK_1 + "C3,Jute rug,Rugs,30,1\n")
+    with pytest.raises(CirError, match=r"catalogue 'products'.*--name"):
+        stocked.load(table, "changes.csv")
+    assert stocked.where("price<8") == []
+    assert stocked.load(table, "changes.csv", name="Trade").catalogue == "Trade"
+    assert stocked.load(table, "changes.csv").is_update
+
+
 def test_a_picture_that_has_gone_is_unmatched_next_time(stocked):
     stocked.forget("B2.jpg")
     assert [row.handle for row in stocked.load(WEEK_1).unmatched] == ["B2"]
