@@ -10,6 +10,7 @@ from pathlib import Path
 
 from desktop_cir.export.destination import comparable, drafting, safe_name
 from desktop_cir.library.pictures import Picture
+from desktop_cir.new_files import remove_abandoned_drafts
 
 
 def readable_file(picture: Picture) -> Path | None:
@@ -21,6 +22,7 @@ def readable_file(picture: Picture) -> Path | None:
 class Folder:
     def __init__(self, path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
+        remove_abandoned_drafts(path)
         self._path = path
         self._taken = {comparable(file.name): file for file in path.iterdir()}
 

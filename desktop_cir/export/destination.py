@@ -1,13 +1,13 @@
 """Safe names for exported files, and writing them whole or not at all."""
 
 import os
-import secrets
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from desktop_cir.errors import CirError
+from desktop_cir.new_files import draft_of
 
 MAX_STEM_BYTES = 200  # of the 255 that disks allow; the rest is for numbers and the suffix
 
@@ -42,18 +42,10 @@ def require_free(file: Path) -> None:
 
 @contextmanager
 def drafting(file: Path, *, overwrite: bool = False) -> Iterator[Path]:
-    """A path to write to, which becomes `file` if all goes well."""
-    draft = file.with_name(f".{secrets.token_hex(6)}.part")  # Indexing skips dotted names.
+    """`draft_of`, with a failure as a message."""
     try:
-        draft.touch(exist_ok=False)
-        try:
+        with draft_of(file, overwrite=overwrite) as draft:
             yield draft
-            if not overwrite:
-                # Renaming would replace a file that came meanwhile, and exFAT has no hard links.
-                file.touch(exist_ok=False)
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise CirError(
             f"Cannot write {file}: {error.strerror or error}. "

@@ -18,6 +18,7 @@ from desktop_cir.library.content import digest_of
 from desktop_cir.library.database import storage_advice
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.store import Store
+from desktop_cir.new_files import remove_abandoned_drafts
 from desktop_cir.progress import Listener, Progress, ignore, throttled
 
 AnyPath = str | os.PathLike[str]
@@ -127,6 +128,7 @@ class Exporter:
             if not overwrite:
                 require_free(file)
             table = self._table(entries, suffix, layout)
+            remove_abandoned_drafts(file.parent)
             with drafting(file, overwrite=overwrite) as draft:
                 if suffix in TABLES:
                     TABLES[suffix](table, draft)

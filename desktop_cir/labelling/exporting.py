@@ -46,7 +46,7 @@ def export(store: Store, labels: Sequence[Label], file: Path) -> Exported:
         key: (path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path))
         for key, path in files_of(store, labels).items()
     }
-    with new_file(file, "x", encoding=encoding, newline="") as stream:
+    with new_file(file, "w", encoding=encoding, newline="") as stream:
         return write(labels, paths, stream)
 
 

@@ -1,6 +1,8 @@
 import errno
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path, PureWindowsPath
 
 import pytest
@@ -93,3 +95,27 @@ def test_a_file_that_appears_meanwhile_stays(out):
     with pytest.raises(CirError, match="Cannot write"), drafting(out / "a.csv"):
         (out / "a.csv").write_text("theirs")
     assert (listing(out), (out / "a.csv").read_text()) == (["a.csv"], "theirs")
+
+
+KILLED_WHILE_WRITING = """
+import os, pathlib, sys
+from desktop_cir.new_files import new_file
+with new_file(pathlib.Path(sys.argv[1])) as stream:
+    stream.write(b"half")
+    stream.flush()
+    os._exit(1)
+"""
+
+
+def test_a_killed_writer_leaves_only_a_draft_which_the_next_one_removes(shop, autumn, out):
+    writers = (
+        lambda: shop.export.write(autumn(), out / "a.csv"),
+        lambda: shop.export.copy(autumn(), out),
+        lambda: shop.backup(out / "backup.zip"),
+    )
+    with drafting(out / "slow.pdf") as in_use:
+        for write in writers:
+            subprocess.run([sys.executable, "-c", KILLED_WHILE_WRITING, out / "backup.zip"])
+            assert (len(list(out.glob("*.part"))), (out / "backup.zip").exists()) == (2, False)
+            write()
+            assert list(out.glob("*.part")) == [in_use]
