@@ -59,12 +59,15 @@ def take_facts(text: str) -> tuple[list[Fact], str]:
     """The facts, and the text without them."""
     facts: list[Fact] = []
     for pattern, read in _readers():
-        for match in reversed(list(pattern.finditer(text))):
+        start = len(facts)
+        for match in reversed(list(pattern.finditer(text))):  # so that the places before stay true
             found = read(match, match["said"].lower())
             is_negated = bool(match["not"])
-            if not found or (is_negated and len(found) > 1):
+            is_no_number = any(fact.value.count(".") > 1 for fact in found)  # "over 1.2.3"
+            if not found or is_no_number or (is_negated and len(found) > 1):
                 continue
-            facts += [fact.flipped() if is_negated else fact for fact in found]
+            # In the order that they were said, because a later one corrects an earlier.
+            facts[start:start] = [fact.flipped() if is_negated else fact for fact in found]
             text = f"{text[: match.start()]},{text[match.end() :]}"
     return facts, re.sub(r"\s*,(?:\s*,)+", ",", text).strip(" ,") if facts else text
 
@@ -89,11 +92,19 @@ def _operator(words: str) -> str:
 
 
 def _price(match: re.Match[str], said: str) -> list[Fact]:
-    is_money = re.search(CURRENCY, said)
-    term = term_for(_word_before(match))
-    if not is_money and term and term.family == "person":  # "children under 5"
+    if not (re.search(CURRENCY, said) or _may_be_money(match)):
         return []
     return [Fact(said, "price", _operator(match["bound"]), _number(match["amount"]))]
+
+
+def _may_be_money(match: re.Match[str]) -> bool:
+    """The bare number is not in "children under 5", "size over 40" or "Air Max 90"."""
+    word = _word_before(match)
+    if term := term_for(word):
+        return term.family != "person"
+    if match["bound"].lower() == "max":
+        return _stands_alone(match) or word in ("price", "budget")
+    return word not in ("size", "sizes")
 
 
 def _price_range(match: re.Match[str], _: str) -> list[Fact]:

@@ -50,7 +50,8 @@ class Intent:
         is_opening = not (self.marks.has_pictures or self.scene or self.wishes)
         comparisons, rest = ({}, tokens) if is_opening else take_comparisons(tokens)
         clauses = clauses_of(rest)
-        if is_opening and not is_noun_phrase(clauses):
+        is_only_facts = facts and not clauses  # "Cheaper and in stock" leaves just the "and".
+        if is_opening and not is_only_facts and not is_noun_phrase(clauses):
             self.scene, clauses = split_off_exclusions(text, clauses)
         for facet, kind in comparisons.items():
             self._compare(facet, kind)
@@ -114,7 +115,7 @@ class Intent:
         if wish := next((wish for wish in self.wishes if wish.text == text), None):
             self.wishes.remove(wish)
             return wish
-        if text == self.scene:
+        if text and text == self.scene:
             self.scene = ""
             return Wish(text)
         if term := term_for(text):  # It was read from the reference.

@@ -33,6 +33,11 @@ dale,Dale boot,,00555,60,8,3.png
         ("a car from 1965", [], "a car from 1965"),
         ("logo with 3 stars", [], "logo with 3 stars"),
         ("5 stars in the sky", [], "5 stars in the sky"),
+        ("Nike Air Max 90", [], "Nike Air Max 90"),
+        ("Air Max 90, max 120", ["price<=120"], "Air Max 90"),
+        ("boots max 90", ["price<=90"], "boots"),
+        ("size over 40", [], "size over 40"),
+        ("over 1.2.3, under 50", ["price<50"], "over 1.2.3"),
     ],
 )
 def test_facts_are_taken_out_of_the_text(text, conditions, rest):
@@ -76,6 +81,7 @@ def test_cheaper_starts_from_the_references_price(shop, photos):
     [
         (["over 20", "under 100"], ["price>20", "price<100"]),
         (["under 20", "over 100"], ["price>100"]),
+        (["under 100, actually under 70"], ["price<70"]),
         (["under 20", "in stock", "any price"], ["in stock=yes"]),
         (["under 100", "cheaper"], ["price<100", "price<75"]),
         (["00417", "cheaper"], ["price<150"]),

@@ -159,6 +159,7 @@ def test_the_description_leaves_out_what_is_unwanted():
         (["a man with no shirt is climbing a rock"], "a man is climbing a rock"),
         (["a woman on a pier with a dog", "no dog"], "a woman on a pier"),
         (["red dress with pockets", "actually blue"], "blue dress with pockets"),
+        (["under 100 and in stock", "red boots"], "red boots"),
     ],
 )
 def test_an_opening_sentence_is_kept_whole_and_edited_in_place(rounds, expected):
@@ -181,6 +182,7 @@ def test_a_new_reference_names_the_subject_and_other_wishes_stay():
         (ChipEdit("boots", "flip"), {"red", "-buckle", "darker", "-boots"}),
         (ChipEdit("boots", "rewrite", "sandals"), {"red", "-buckle", "darker", "sandals"}),
         (ChipEdit("no such chip", "remove"), {"red", "-buckle", "darker"}),
+        (ChipEdit("", "flip"), {"red", "-buckle", "darker"}),
     ],
 )
 def test_chips_can_be_edited(edit, expected):
