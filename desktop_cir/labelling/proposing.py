@@ -1,11 +1,9 @@
 """Pairs of pictures that are alike and yet differ, for the user to say how."""
 
-import io
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
-from PIL import Image
 
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.labelling.label import Label
@@ -94,7 +92,7 @@ class _Judge:
         self._skipped = {frozenset(pair) for pair in skip}
         self._skipped_targets = {target for _, target in skip}
         self._labelled = cache(self._read_labelled)
-        self._likeness = cache(self._read_likeness)
+        self._likeness = cache(partial(Likeness.stored, store))
 
     def was_target(self, key: PictureKey) -> bool:
         return key in self._skipped_targets or any(key == end for _, end in self._labelled(key))
@@ -134,9 +132,3 @@ class _Judge:
     def _are_copies(self, one: Picture, other: Picture) -> bool:
         first, second = self._likeness(one), self._likeness(other)
         return not (first and second) or first.matches(second)
-
-    def _read_likeness(self, picture: Picture) -> Likeness | None:
-        """None for a picture that has been purged meanwhile."""
-        if not (jpeg := self._store.pictures.thumbnail(picture.id)):
-            return None
-        return Likeness.of(Image.open(io.BytesIO(jpeg)), picture.facts.width, picture.facts.height)

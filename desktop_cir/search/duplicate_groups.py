@@ -1,13 +1,11 @@
 """Find every group of exact and near copies in a library."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image
 
 from desktop_cir.arrays import Floats, Ids
 from desktop_cir.library import snapshots
@@ -132,11 +130,7 @@ class _Comparer:
     def _read(self, picture_id: int) -> Likeness | None:
         """None for a picture that has gone meanwhile."""
         pictures = self._store.pictures.get([picture_id])
-        jpeg = self._store.pictures.thumbnail(picture_id)
-        if not (pictures and jpeg):
-            return None
-        facts = pictures[0].facts
-        return Likeness.of(Image.open(io.BytesIO(jpeg)), facts.width, facts.height)
+        return Likeness.stored(self._store, pictures[0]) if pictures else None
 
     def _read_roughly(self, picture_id: int) -> Likeness | None:
         whole = self._whole(picture_id)

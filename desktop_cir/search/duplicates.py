@@ -2,7 +2,7 @@
 
 import io
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +39,13 @@ class Likeness(NamedTuple):
         cells = image.convert("RGB").resize((GRID, GRID), Image.Resampling.BILINEAR)
         return cls(width, height, np.asarray(cells, np.float32))
 
+    @classmethod
+    def stored(cls, store: Store, picture: Picture) -> "Likeness | None":
+        """From its thumbnail. None for a picture that has been purged meanwhile."""
+        if not (jpeg := store.pictures.thumbnail(picture.id)):
+            return None
+        return cls.of(Image.open(io.BytesIO(jpeg)), picture.facts.width, picture.facts.height)
+
     def matches(self, other: "Likeness") -> bool:
         if not self.may_match(other):
             return False
@@ -61,21 +68,22 @@ class Likeness(NamedTuple):
 class Duplicates:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._likeness = lru_cache(maxsize=4096)(self._read_likeness)
+        self._likeness = lru_cache(maxsize=4096)(partial(Likeness.stored, store))
 
     def stacks(self, ranked: list[Picture], vectors: Floats) -> dict[int, list[Picture]]:
         """For the position of each picture that is no copy of a better one, its copies."""
         stacks: dict[int, list[Picture]] = {}
+        is_top = np.zeros(len(ranked), bool)
         for position, picture in enumerate(ranked):
             nearness = vectors[:position] @ vectors[position]
-            near = np.flatnonzero(nearness >= NEAR_VECTORS)
+            near = np.flatnonzero((nearness >= NEAR_VECTORS) & is_top[:position])
             # A copy is among the very nearest, and a catalogue has hundreds that are merely near.
             for top in near[np.argsort(-nearness[near])[:3]].tolist():
-                if top in stacks and self._likeness(ranked[top]).matches(self._likeness(picture)):
+                if self._is_copy(picture, self._likeness(ranked[top])):
                     stacks[top].append(picture)
                     break
             else:
-                stacks[position] = []
+                stacks[position], is_top[position] = [], True
         return stacks
 
     def larger_copies(self, source: Source, nominees: list[Picture]) -> tuple[Picture, ...]:
@@ -85,15 +93,16 @@ class Duplicates:
             return ()
         original = self.likeness_of(source)
         larger = (picture for picture in others if picture.facts.width > original.width)
-        copies = (picture for picture in larger if original.matches(self._likeness(picture)))
+        copies = (picture for picture in larger if self._is_copy(picture, original))
         return tuple(sorted(copies, key=lambda picture: -picture.facts.width))
 
     def likeness_of(self, source: Source) -> Likeness:
-        if known := self._store.pictures.find(key_of(self._store, source)):
-            return self._likeness(known)
+        known = self._store.pictures.find(key_of(self._store, source))
+        if known and (likeness := self._likeness(known)):
+            return likeness
         decoded = open_picture(self._store, source, 4 * GRID)
         return Likeness.of(decoded.image, decoded.width, decoded.height)
 
-    def _read_likeness(self, picture: Picture) -> Likeness:
-        thumbnail = Image.open(io.BytesIO(self._store.pictures.thumbnail(picture.id) or b""))
-        return Likeness.of(thumbnail, picture.facts.width, picture.facts.height)
+    def _is_copy(self, picture: Picture, original: Likeness | None) -> bool:
+        likeness = self._likeness(picture)
+        return bool(original and likeness and original.matches(likeness))

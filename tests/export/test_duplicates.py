@@ -2,6 +2,7 @@ import shutil
 
 from PIL import Image, ImageDraw
 
+from desktop_cir import Request, Round
 from tests.media.files import BLUE, GREEN, RED, pdf, pdf_box
 
 
@@ -48,3 +49,5 @@ def test_a_group_may_be_larger_than_a_neighbourhood(shop, photos, monkeypatch):
     shop.index()
     (group,) = shop.duplicates()
     assert [each.facts.width for each in group.pictures] == list(range(409, 399, -1))
+    results = shop.search(Request((Round(text="a"),), ("width>=400",), group=True)).results
+    assert [len(result.stack) for result in results] == [9]
