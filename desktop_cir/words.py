@@ -21,7 +21,7 @@ from desktop_cir.library.pictures import Picture
 from desktop_cir.library.rejections import Rejections
 from desktop_cir.library.store import Store
 from desktop_cir.progress import Listener, ignore
-from desktop_cir.search import sources
+from desktop_cir.search.sources import pages_at
 
 # A path stands for every page of its file, and a PictureKey for one page.
 Named = str | os.PathLike[str] | PictureKey
@@ -149,18 +149,10 @@ class Words:
         ]
 
     def _keys(self, pictures: Pictures) -> list[PictureKey]:
+        several = [pictures] if isinstance(pictures, str | os.PathLike | PictureKey) else pictures
         keys = []
-        for each in (
-            [pictures] if isinstance(pictures, str | os.PathLike | PictureKey) else pictures
-        ):
-            if isinstance(each, PictureKey):
-                keys.append(each)
-            elif pages := self._store.pictures.pages_of(
-                sources.key_of(self._store, Path(each)).digest
-            ):
-                keys += pages
-            else:
-                raise CirError(f"{each} is not in the library. Index its folder first.")
+        for each in several:
+            keys += [each] if isinstance(each, PictureKey) else pages_at(self._store, Path(each))
         return keys
 
 

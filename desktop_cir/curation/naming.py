@@ -4,12 +4,11 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.groupings import Member, ProductKey
 from desktop_cir.library.products import Product
 from desktop_cir.library.store import Store
-from desktop_cir.search import sources
+from desktop_cir.search.sources import pages_at
 
 # A path stands for every page of its file, and a PictureKey for one page.
 Item = str | os.PathLike[str] | PictureKey | ProductKey | Product
@@ -27,7 +26,7 @@ def members_of(store: Store, items: Items) -> dict[Member, str]:
         elif isinstance(item, PictureKey | ProductKey):
             members.setdefault(item, "")
         else:
-            members.update(dict.fromkeys(_pages(store, Path(item)), ""))
+            members.update(dict.fromkeys(pages_at(store, Path(item)), ""))
     return members
 
 
@@ -40,9 +39,3 @@ def picture_keys_of(store: Store, items: Items) -> list[PictureKey]:
         else:
             keys += [each.key for each in store.pictures.get(store.products.picture_ids(*member))]
     return keys
-
-
-def _pages(store: Store, path: Path) -> list[PictureKey]:
-    if pages := store.pictures.pages_of(sources.key_of(store, path).digest):
-        return list(pages)
-    raise CirError(f"{path} is not in the library. Index its folder first.")

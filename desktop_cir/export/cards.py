@@ -72,7 +72,7 @@ def make_card(store: Store, picture: Picture | None, caption: Caption, side: int
     if not picture:
         return Card(caption)
     try:
-        image = open_picture(store, picture.key, side).image
+        image = open_picture(store, picture.key, side, try_offline=True).image
     except CirError:  # The file can no longer be read.
         image = Image.open(io.BytesIO(store.pictures.thumbnail(picture.id) or b"")).convert("RGB")
     image.thumbnail((side, side), Image.Resampling.LANCZOS)

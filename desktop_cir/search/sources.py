@@ -35,6 +35,13 @@ def key_of(store: Store, source: Source) -> PictureKey:
         raise CirError(f"Cannot read {source}: {error.strerror}. Check the file.") from None
 
 
+def pages_at(store: Store, path: Path) -> list[PictureKey]:
+    """Every page of a file that the library has."""
+    if pages := store.pictures.pages_of(key_of(store, path).digest):
+        return list(pages)
+    raise CirError(f"{path} is not in the library. Index its folder first.")
+
+
 def by_content(store: Store, rounds: tuple[Round, ...]) -> tuple[Round, ...]:
     """The rounds with one name for each picture, however its path was written each time."""
     first_names: dict[PictureKey, Source] = {}
@@ -49,12 +56,17 @@ def _digest(path: Path, _size: int, _modified_ns: int) -> str:
     return digest_of(path)
 
 
-def open_picture(store: Store, source: Source, at_least: int) -> media.Decoded:
-    """The best pixels at hand: the file, else a kept copy, else the thumbnail."""
+def open_picture(
+    store: Store, source: Source, at_least: int, *, try_offline: bool = False
+) -> media.Decoded:
+    """The best pixels at hand: the file, else a kept copy, else the thumbnail.
+
+    A drive that was away at the last scan may be back, but asking it can take long.
+    """
     key = key_of(store, source)
     picture = store.pictures.find(key)
     paths = [] if isinstance(source, PictureKey) else [Path(source)]
-    if picture and not picture.offline:
+    if picture and (try_offline or not picture.offline):
         paths += [picture.path, *picture.copies]
     for path in filter(None, [*paths, store.references.path_of(key)]):
         if os.path.isfile(path) and key_of(store, path).digest == key.digest:  # noqa: PTH113

@@ -33,6 +33,12 @@ def text_of(file):
         return " ".join(" ".join(p.get_textpage().get_text_range() for p in document).split())
 
 
+def only_picture(lookbook):
+    attributes = [found for _, found in Page(lookbook).tags]
+    (source,) = (each[key] for each in attributes for key in ("src", "href") if key in each)
+    return base64.b64decode(source.removeprefix("data:image/jpeg;base64,"))
+
+
 @pytest.fixture(params=[".pdf", ".html"])
 def file(request, out):
     return out / f"autumn{request.param}"
@@ -76,14 +82,25 @@ def test_a_document_may_be_pictures_alone(shop, autumn, file):
     assert "Boot" not in text_of(file)
 
 
+def test_a_drive_that_is_back_is_used_before_the_next_scan(shop, photos, out, tmp_path):
+    Image.new("RGB", (1800, 900), "red").save(photos / "a.jpg")
+    shop.index()
+    picture_id = shop.find(photos / "a.jpg").id
+    photos.rename(tmp_path / "unplugged")
+    shop.index()
+    (tmp_path / "unplugged").rename(photos)
+    (entry,) = shop.export.entries([picture_id])
+    assert entry.picture.offline
+    shop.export.write([entry], out / "a.html")
+    assert Image.open(io.BytesIO(only_picture(out / "a.html"))).size == (1200, 600)
+
+
 def test_a_lookbook_holds_its_pictures_without_their_metadata(shop, photos, out):
     exif = Image.Exif()
     exif[0x013B] = "Private"
     Image.new("RGB", (1800, 900), "red").save(photos / "a.jpg", exif=exif, comment="Private")
     shop.index()
     shop.export.write(shop.export.entries([shop.find(photos / "a.jpg").id]), out / "a.html")
-    attributes = [found for _, found in Page(out / "a.html").tags]
-    (source,) = (each[key] for each in attributes for key in ("src", "href") if key in each)
-    jpeg = base64.b64decode(source.removeprefix("data:image/jpeg;base64,"))
+    jpeg = only_picture(out / "a.html")
     assert Image.open(io.BytesIO(jpeg)).size == (1200, 600)
     assert b"Private" not in jpeg
