@@ -1,6 +1,9 @@
 import json
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -12,6 +15,13 @@ from desktop_cir.export.destination import AlreadyExistsError
 from desktop_cir.export.exporter import SUFFIXES, Exported, Layout
 from desktop_cir.library.content import PictureKey
 from desktop_cir.search import wire
+
+
+class _Named(NamedTuple):
+    path: Path
+    page: int = 1
+    sku: str = ""  # of the variant that a reply showed
+    catalogue: str = ""
 
 
 @click.command()
@@ -58,7 +68,7 @@ def export(
         if collection:
             entries = opened.collections.entries(collection)
         else:
-            entries = _entries(opened, _read_reply(results) if results else [(p, 1) for p in paths])
+            entries = _entries(opened, _read_reply(results) if results else map(_Named, paths))
         if not (target := file or folder):
             names = opened.export.columns(entries)
             common.report(as_json, {"columns": names}, names)
@@ -77,26 +87,39 @@ def export(
     _report(done, target, as_json, is_copying=not file)
 
 
-def _read_reply(file: Path) -> list[tuple[Path, int]]:
-    """Each result's path and page."""
+def _read_reply(file: Path) -> list[_Named]:
+    def named(result: dict[str, Any]) -> _Named:
+        product = result.get("product")
+        variant = (str(product["sku"]), str(product["catalogue"])) if product else ()
+        return _Named(file.parent / result["path"], int(result.get("page", 1)), *variant)
+
     text = "".join(line for _, line in wire.numbered_lines(file))
     try:
-        results: list[dict[str, Any]] = json.loads(text)["results"]
-        shown = (result for result in results if result["path"])
-        return [(file.parent / result["path"], int(result.get("page", 1))) for result in shown]
+        return [named(result) for result in json.loads(text)["results"] if result["path"]]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise CirError(f"{file} holds no results. Give what `search --json` prints.") from None
 
 
-def _entries(library: Library, pages: list[tuple[Path, int]]) -> list[Entry]:
-    ids = []
-    for path, page in pages:
-        first = library.find(path)
-        picture = first and library.find(PictureKey(first.key.digest, page - 1))
+def _entries(library: Library, named: Iterable[_Named]) -> list[Entry]:
+    by_id: dict[int, _Named] = {}
+    for each in named:
+        first = library.find(each.path)
+        picture = first and library.find(PictureKey(first.key.digest, each.page - 1))
         if not picture:
-            raise CirError(f"{path} is not in the library. Index its folder first.")
-        ids.append(picture.id)
-    return library.export.entries(dict.fromkeys(ids))
+            raise CirError(f"{each.path} is not in the library. Index its folder first.")
+        by_id.setdefault(picture.id, each)
+    return [
+        _as_variant(library, entry, by_id[entry.pictures[0].id])
+        for entry in library.export.entries(by_id)
+    ]
+
+
+def _as_variant(library: Library, entry: Entry, named: _Named) -> Entry:
+    """Sizes share a picture, and a search shows the price of the one that met its filters."""
+    if named.sku and entry.product and entry.product.sku != named.sku:
+        with suppress(CirError):  # The catalogue has changed since.
+            return replace(entry, product=library.collections.product(named.sku, named.catalogue))
+    return entry
 
 
 def _report(done: Exported, target: Path, as_json: bool, *, is_copying: bool) -> None:

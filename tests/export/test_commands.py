@@ -2,7 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
-from tests.export.conftest import read_csv
+from tests.export.conftest import ROWS, import_rows, read_csv
 
 
 def reply(cir, *arguments):
@@ -61,6 +61,16 @@ def test_exporting_results_and_paths(cir, photos, out, tmp_path):
     status, output, errors = cir("export", "--collection", "Autumn", "--copy-to", out, "--json")
     assert (status, json.loads(output)["exported"]) == (1, 2)
     assert f"Connect {photos} (1)" in errors
+
+
+def test_exported_results_keep_the_variant_that_met_the_filter(cir, shop, out, tmp_path):
+    small = ["bag", "", "", "Small", "202", "800", *[""] * 4]
+    import_rows(shop, tmp_path / "shop.csv", [ROWS[2], small])
+    found = reply(cir, "search", "a", "--where", "price<1000", "--where", "name=2.png")
+    (out / "found.json").write_text(json.dumps(found))
+    columns = "--column", "sku", "--column", "price"
+    reply(cir, "export", "--results", out / "found.json", "--to", out / "a.csv", *columns)
+    assert [(sku, float(price)) for sku, price in read_csv(out / "a.csv")[1:]] == [("202", 800)]
 
 
 def test_duplicates(cir, shop, photos):
