@@ -50,6 +50,7 @@ class Round:
         tidy = vars(self)
         tidy["image"] = _source(self.image) if self.image else None
         tidy["crop"] = Crop(*self.crop) if self.crop else None
+        tidy["edits"] = _several(self.edits)
         for marks in ("like", "dislike", "unmark"):
             tidy[marks] = tuple(map(_source, _several(tidy[marks])))
         if len(self.text) + sum(len(edit.text) for edit in self.edits) > MAX_CHARACTERS:
@@ -98,4 +99,5 @@ def _source(named: Source) -> Source:
 
 
 def _several(items: Any) -> tuple[Any, ...]:
-    return (items,) if isinstance(items, str | Path | PictureKey | Round) else tuple(items)
+    is_one = isinstance(items, str | Path | PictureKey | Round | ChipEdit)
+    return (items,) if is_one else tuple(items)

@@ -51,6 +51,11 @@ def test_any_json_is_a_request_or_a_message(fields):
     assert isinstance(outcome, Request) or "\n" not in outcome
 
 
+def test_a_script_may_give_its_edits_as_a_list():
+    request = Request([Round(text="red"), Round(edits=[ChipEdit("red", "flip")])])
+    assert read(wire.write_request(request)) == request
+
+
 def test_relative_paths_start_at_the_files_folder():
     (step,) = read({"rounds": [{"image": "a.jpg", "like": ["/b.jpg"], "text": None}]}).rounds
     assert step == Round(Path("/base/a.jpg"), like=(Path("/b.jpg"),))
