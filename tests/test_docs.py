@@ -228,6 +228,16 @@ def test_the_suffixes_are_those_that_are_read():
     assert set(listed.split()) == media.READABLE_SUFFIXES | {".jxl"}
 
 
+def test_the_modules_that_are_named_exist():
+    folders = ("desktop_cir", "trainer", "tests", "benchmarks", "packaging")
+    modules = [
+        ROOT / "run.py",
+        *(file for each in folders for file in ROOT.glob(f"{each}/**/*.py")),
+    ]
+    named = {name for text in PAGES.values() for name in re.findall(r"[\w/]+\.py\b", text)}
+    assert [name for name in named if not any(file.match(name) for file in modules)] == []
+
+
 def anchors(page):
     """As GitHub makes them."""
     prose = FENCED.sub("", page.read_text(encoding="utf-8"))
