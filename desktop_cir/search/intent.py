@@ -105,7 +105,7 @@ class Intent:
         elif edit.action == "flip" and chip:
             self._add([replace(chip, wanted=not chip.wanted)])
         for facet, kind in list(self.comparisons.items()):
-            if COMPARISON_CHIPS.get(kind, "").format(facet) == edit.chip:
+            if kind in COMPARISON_CHIPS and COMPARISON_CHIPS[kind].format(facet) == edit.chip:
                 del self.comparisons[facet]
                 if edit.action == "flip":
                     self.comparisons[facet] = OPPOSITES[kind]

@@ -186,7 +186,7 @@ def test_a_new_reference_names_the_subject_and_other_wishes_stay():
     ],
 )
 def test_chips_can_be_edited(edit, expected):
-    assert wishes("red, no buckle, darker", Round(edits=(edit,))) == expected
+    assert wishes("red, no buckle, darker, any material", Round(edits=(edit,))) == expected
 
 
 @given(st.lists(st.sampled_from(COLOURS), min_size=1, max_size=5))
