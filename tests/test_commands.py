@@ -8,6 +8,7 @@ import click
 import pytest
 
 from desktop_cir.cli import cli
+from desktop_cir.cli.common import printable
 from tests.helpers import command, run, run_json
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -63,28 +64,30 @@ def test_evaluate_expands_copies_and_reads_a_file_saved_on_windows(library, phot
     assert run_json("evaluate", file, "--library", library.folder) == {"kinds": {"k": scores}}
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["index", "/no/such/folder"], "does not exist"),
-        (["index", "--model", "/no/such/model"], "no model folder"),
-        (["index", "--device", "tpu"], "no device"),
-        (["search"], "nothing to search for"),
-        (["search", "x", "--top", "0"], "at least 1"),
-        (["search", "x", "--where", "width~3"], "filter"),
-        (["search", "x", "--tpo", "3"], "--top"),
-        (["search", "--batch", "/no/such/file"], "Cannot read"),
-        (["evaluate", __file__], "line 1"),
-        (["serach", "x"], "'search'"),
-    ],
-)
-def test_a_mistake_gets_one_line(library, arguments, cause):
-    finished = run(*arguments, "--library", library.folder)
-    message = [line for line in finished.stderr.splitlines() if not line.startswith("Searching")]
-    assert finished.returncode != 0
-    assert finished.stdout == ""
-    assert len(message) == 1
-    assert cause in message[0]
+def test_a_mistake_gets_one_line(library):
+    mistakes = {
+        ("index", "/no/such/folder"): "does not exist",
+        ("index", "--model", "/no/such/model"): "no model folder",
+        ("index", "--device", "tpu"): "no device",
+        ("search",): "nothing to search for",
+        ("search", "x", "--top", "0"): "at least 1",
+        ("search", "x", "--where", "width~3"): "filter",
+        ("search", "x", "--tpo", "3"): "--top",
+        ("search", "--batch", "/no/such/file"): "Cannot read",
+        ("evaluate", __file__): "line 1",
+        ("serach", "x"): "'search'",
+    }
+    for arguments, cause in mistakes.items():
+        finished = run(*arguments, "--library", library.folder)
+        said = [line for line in finished.stderr.splitlines() if not line.startswith("Searching")]
+        assert (bool(finished.returncode), finished.stdout, len(said)) == (True, "", 1), arguments
+        assert cause in said[0]
+
+
+def test_names_are_printed_as_they_are_unless_a_terminal_would_obey_them():
+    for name in ("Screenshot at 9.41\u202fAM.png", "\u732b\u3000\u72ac.jpg", "a\u200cb\xa0c.jpg"):
+        assert printable(name) == name
+    assert printable("a\x1b[2J\n\x9b\u202e\udce9") == r"a\x1b[2J\n\x9b\u202e\udce9"
 
 
 def test_searching_imports_neither_torch_nor_qt(library, photos):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,9 @@ from desktop_cir.progress import Listener, Progress
 from desktop_cir.search.request import Candidates
 
 PATH = click.Path(path_type=Path, readable=False)
+# Controls, line breaks, changes of direction and bytes that are not text. Spaces and joiners are
+# left alone: every macOS screenshot has a narrow space in its name, and paths go into pipes.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 library_option = click.option(
     "--library",
@@ -63,7 +67,7 @@ def report(as_json: bool, reply: object, lines: Iterable[object]) -> None:
 
 def printable(text: object) -> str:
     """File names can hold control characters, which a terminal would obey."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(text))
+    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 @contextmanager
