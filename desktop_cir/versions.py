@@ -54,7 +54,10 @@ class TrainedVersions:
 
     def roll_back(self, *, listener: Listener = ignore) -> int:
         """Go back to the version that was active before this one, and return its number."""
-        if not (earlier := self._earlier()):
+        earlier, active = self._earlier(), self.active()
+        while earlier[-1:] == [active]:  # The one between the two has been deleted.
+            earlier.pop()
+        if not earlier:
             raise CirError("No other version has been active in this library.")
         self.use(earlier[-1], listener=listener)
         self.store.settings.set("earlier_versions", earlier[:-1])

@@ -1,4 +1,4 @@
-"""The doctor, carrying models, shell completion and the log."""
+"""The doctor, carrying models, going back a version, shell completion and the log."""
 
 import json
 import os
@@ -12,13 +12,16 @@ import pytest
 from desktop_cir import Library, checkup
 from desktop_cir.encoders import store as models
 from desktop_cir.library.layout import DATABASE_FILE
+from desktop_cir.library.versions import write_manifest
 from desktop_cir.ui import system_libraries
 from tests.helpers import run, run_json
 
 
 @pytest.fixture
 def problems(monkeypatch):
+    """Without the checks that load torch."""
     monkeypatch.setattr(checkup, "_require_loading", str)
+    monkeypatch.setattr(checkup, "_device", list)
 
     def of(folder):
         return {each.subject: each.text for each in checkup.check_up(folder) if each.is_problem}
@@ -50,6 +53,7 @@ def test_the_doctor_names_each_cure(library, problems, tmp_path, monkeypatch):
 
 def test_the_doctor_names_a_runtime_that_does_not_load(monkeypatch, tmp_path):
     monkeypatch.setattr(checkup, "RUNTIMES", ("no_such_runtime", "torch"))
+    monkeypatch.setattr(checkup, "_device", list)
     (runtime,) = (each for each in checkup.check_up(tmp_path) if each.subject == "Runtime")
     assert runtime.is_problem
     assert "no_such_runtime does not load. ModuleNotFoundError" in runtime.text
@@ -79,6 +83,17 @@ def test_a_model_is_carried_to_another_computer(tiny_model, photos, tmp_path, mo
     assert run_json("models", "list")["models"] == [installed]
     with Library(tmp_path / "library") as library:
         assert library.index([photos], model=installed["source"]) == 6
+
+
+def test_going_back_passes_over_a_version_that_was_deleted(library, tmp_path_factory):
+    versions, parts = library.versions, tmp_path_factory.mktemp("parts")
+    space = versions.store.spaces.serving()
+    write_manifest(parts, "rank", space.fingerprint, space.source, space.fingerprint, {})
+    kept, deleted = (versions.store.versions.add(parts).number for _ in range(2))
+    for number in (kept, deleted, kept):
+        versions.use(number)
+    versions.delete(deleted)
+    assert versions.roll_back() == versions.active() == 0
 
 
 @pytest.mark.skipif(not shutil.which("bash") or os.name == "nt", reason="It needs bash.")
