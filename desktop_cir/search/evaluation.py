@@ -98,7 +98,7 @@ def _relevant(paths: list[Path], store: Store) -> set[object]:
 
 def _identity(path: Path) -> tuple[str, str]:
     """The same for each way to write a file's path, but different for a link and its target."""
-    return _real_folder(path.parent), path.name
+    return _real_folder(path.parent.absolute()), path.name
 
 
 _real_folder = lru_cache(maxsize=256)(os.path.realpath)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from desktop_cir import ChipEdit, CirError, Crop, Request, Round
 from desktop_cir.library.content import PictureKey
-from desktop_cir.search import wire
+from desktop_cir.search import evaluation, wire
 from desktop_cir.search.evaluation import measure
 
 KEYS = st.builds(PictureKey, st.binary(min_size=32, max_size=32).map(bytes.hex), st.integers(0, 9))
@@ -76,3 +76,12 @@ def test_measures_against_a_worked_example():
             "map": (1 / 2 + 2 / 4 + 3 / 15) / 4,
         }
     )
+
+
+def test_relevant_paths_follow_the_working_folder(tmp_path, monkeypatch):
+    found = set()
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        monkeypatch.chdir(tmp_path / name)
+        found.add(evaluation._identity(Path("0.png")))
+    assert len(found) == 2
