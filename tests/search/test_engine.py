@@ -11,17 +11,21 @@ def paths(reply):
     return [result.path.name for result in reply.results]
 
 
-@pytest.fixture
-def many(library, tmp_path):
-    for seed in range(10, 310):
-        write_picture(tmp_path / f"many/{seed}.png", seed, size=(40 + seed % 2, 40))
-    library.index([tmp_path / "many"])
-    return library
+@pytest.fixture(scope="module")
+def many(tmp_path_factory, tiny_model):
+    """Tests share it, so only read."""
+    folder = tmp_path_factory.mktemp("many")
+    for seed in range(306):
+        size = (40 + seed % 2, 40) if seed >= 6 else (96, 64)
+        write_picture(folder / f"pictures/{seed}.png", seed, size)
+    with Library(folder / "library") as library:
+        library.index([folder / "pictures"], model=tiny_model)
+        yield library
 
 
-def test_the_trained_composer_needs_training(library):
+def test_the_trained_composer_needs_training(many):
     with pytest.raises(CirError, match="Train one first"):
-        library.search(Request((Round(text="red"),), composer="trained"))
+        many.search(Request((Round(text="red"),), composer="trained"))
 
 
 @pytest.mark.parametrize("composer", sorted(engine.COMPOSERS.keys() - {"trained"}))
@@ -39,11 +43,12 @@ class TestEveryComposer:
         reply = library.search(Request(rounds, composer=composer))
         assert sorted(paths(reply)) == ["3.png", "4.png", "5.png"]
 
-    @pytest.mark.parametrize("text", ["", "!!!", "not", "\ud800", "a " * 999, "' OR 1 -- <eos> {}"])
-    def test_takes_any_text(self, library, photos, composer, text):
-        reply = library.search(Request((Round(photos / "0.png", text=text),), composer=composer))
-        assert len(reply.results) == 5
-        assert all(abs(result.score) < 1e3 for result in reply.results)
+    def test_takes_any_text(self, library, photos, composer):
+        for text in ("", "!!!", "not", "\ud800", "a " * 999, "' OR 1 -- <eos> {}"):
+            step = Round(photos / "0.png", text=text)
+            results = library.search(Request((step,), composer=composer)).results
+            assert len(results) == 5, ascii(text)
+            assert all(abs(result.score) < 1e3 for result in results), ascii(text)
 
 
 def test_a_script_may_write_paths_as_strings_in_any_spelling(library, photos):
@@ -123,6 +128,6 @@ def test_a_saved_search_outlives_its_outside_reference_and_a_rename(library, pho
         (lambda photos: [Round(text="x", closeness=2)], "Closeness"),
     ],
 )
-def test_a_bad_request_names_its_cause(library, photos, make, cause):
+def test_a_bad_request_names_its_cause(many, photos, make, cause):
     with pytest.raises(CirError, match=cause):
-        library.search(Request(tuple(make(photos))))
+        many.search(Request(tuple(make(photos))))

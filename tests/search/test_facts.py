@@ -1,7 +1,8 @@
 import pytest
 
-from desktop_cir import ChipEdit, Request, Round
+from desktop_cir import ChipEdit, Library, Request, Round
 from desktop_cir.search.facts import take_facts
+from tests.helpers import write_picture
 
 SHOP = """Handle,Title,Body (HTML),Variant SKU,Variant Price,Variant Inventory Qty,Image Src
 fell,Fell boot,<p>Stitched in Zermatt</p>,00417,150,3,0.png
@@ -46,11 +47,17 @@ def test_facts_are_taken_out_of_the_text(text, conditions, rest):
     assert left == rest
 
 
-@pytest.fixture
-def shop(library, tmp_path):
-    (tmp_path / "shop.csv").write_text(SHOP)
-    library.catalog.import_file(tmp_path / "shop.csv")
-    return library
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory, tiny_model):
+    """Pictures like those of `photos`, with a catalogue. Tests share it, so only read."""
+    folder = tmp_path_factory.mktemp("shop")
+    for seed in range(6):
+        write_picture(folder / f"photos/{seed}.png", seed)
+    (folder / "shop.csv").write_text(SHOP)
+    with Library(folder / "library") as library:
+        library.index([folder / "photos"], model=tiny_model)
+        library.catalog.import_file(folder / "shop.csv")
+        yield library
 
 
 def ask(library, *steps, **options):

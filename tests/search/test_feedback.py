@@ -1,11 +1,13 @@
 """Feedback on the sample library, with the real model."""
 
 import re
+import shutil
+from functools import partial
 
 import pytest
 from PIL import Image
 
-from desktop_cir import ChipEdit, Crop, Request, Round
+from desktop_cir import ChipEdit, Crop, Library, Request, Round
 
 
 @pytest.fixture
@@ -13,13 +15,22 @@ def boot(sample_pictures):
     return sample_pictures / "ankle-boot/brown-ankle-boot-with-buckle.jpg"
 
 
-@pytest.fixture
-def ask(sample_library):
-    def search(*steps, **options):
-        rounds = tuple(Round(text=step) if isinstance(step, str) else step for step in steps)
-        return sample_library.search(Request(rounds, **options))
+def search(library, *steps, **options):
+    rounds = tuple(Round(text=step) if isinstance(step, str) else step for step in steps)
+    return library.search(Request(rounds, **options))
 
-    return search
+
+@pytest.fixture(scope="module")
+def _warm(_indexed_sample, tmp_path_factory):
+    """One library for all that only search, so that the model loads once."""
+    folder = tmp_path_factory.mktemp("warm") / "library"
+    with Library(shutil.copytree(_indexed_sample / "library", folder)) as library:
+        yield library
+
+
+@pytest.fixture
+def ask(_warm, real_model):
+    return partial(search, _warm)
 
 
 def names(reply, count):
@@ -116,7 +127,8 @@ def test_weak_matches_are_called_weak(ask, text, is_weak):
     assert ask(text).weak == is_weak
 
 
-def test_copies_at_other_sizes_stack_but_other_colours_do_not(ask, sample_library, boot, tmp_path):
+def test_copies_at_other_sizes_stack_but_other_colours_do_not(sample_library, boot, tmp_path):
+    ask = partial(search, sample_library)
     (tmp_path / "more").mkdir()
     for side in (200, 1500):
         Image.open(boot).resize((side, side)).save(tmp_path / f"more/{side}.png")
