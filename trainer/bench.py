@@ -1,88 +1,33 @@
 """The labels, split and ready to be searched for with any model and version."""
 
-import math
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
-from itertools import batched
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from desktop_cir.arrays import Floats, Ids
-from desktop_cir.encoders.device import CORES
+from desktop_cir.arrays import Ids
 from desktop_cir.encoders.model import Model
 from desktop_cir.errors import CirError
-from desktop_cir.indexing.flow import Meter, map_ahead
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.store import Store
-from desktop_cir.search import evaluation
-from desktop_cir.search.composition import compose_untrained, with_trained
-from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.engine import SAMPLE_ROWS
-from desktop_cir.search.intent_query import IntentQuery
 from desktop_cir.search.marks import Shown
-from desktop_cir.search.norms import Pictures
-from desktop_cir.search.query import Context
 from desktop_cir.search.request import Source
-from desktop_cir.search.trained import load_parts
-from trainer.cases import Case, Search, pictures_in, read_cases
+from trainer.cases import Case, pictures_in, read_cases
 from trainer.method import Run, Trial
-from trainer.remembering import RememberingEmbedder
+from trainer.ranks import RESULTS_SHOWN, best_first, example_rows, ranks_in, scores_at
 from trainer.report import Example
+from trainer.searcher import Searcher
 from trainer.splitting import group_targets, held_out_groups, require_enough
 
 GALLERY = 3000  # the most pictures among which a held-out target is sought
-CASES_AT_ONCE = 32
-EXAMPLES, RESULTS_SHOWN = 6, 5
-
-
-class Searcher:
-    """Composes as the engine does, with one model."""
-
-    def __init__(self, run: Run, model: Model, sample: Sequence[PictureKey]) -> None:
-        prepare_concepts(model, run.listener)
-        self._listener, self.model = run.listener, model
-        self.embedder = RememberingEmbedder(run, model)
-        self.embedder.prepare([*map(Shown, sample)], {})
-        self.context = Context(self.embedder, self.vectors(sample))
-
-    def vectors(self, keys: Sequence[Source]) -> Floats:
-        return np.array([self.embedder.picture(key) for key in keys], np.float32)
-
-    def queries(self, cases: Sequence[Case], parts: Path | None = None) -> list[IntentQuery]:
-        context = replace(self.context, trained=load_parts(parts, self.context.sample))
-        _ = context.norms
-
-        def compose(some: Sequence[Case]) -> list[IntentQuery]:
-            queries = [compose_untrained(case.rounds, context) for case in some]
-            self.embedder.texts([query.reading.sentence for query in queries])
-            return queries
-
-        meter = Meter("Reading the labels", len(cases), self._listener)
-        queries: list[IntentQuery] = []
-        with _small_products(), ThreadPoolExecutor(CORES) as threads:
-            for composed in map_ahead(threads, compose, batched(cases, CASES_AT_ONCE), CORES):
-                queries += (with_trained(query, context) for query in composed)
-                self.embedder.save()
-                meter.advance(len(composed))
-        return queries
-
-    def scores(
-        self, cases: Sequence[Case], queries: Sequence[IntentQuery], among: Sequence[Source]
-    ) -> Floats:
-        pictures = Pictures(self.vectors(among), self.context.norms)
-        with _small_products():
-            scores = np.array([query.scores_of(pictures) for query in queries], np.float32)
-        return scores + exclusions(cases, among)
 
 
 @dataclass(frozen=True)
 class Bench:
     run: Run
-    searcher: Searcher  # with the original model, on which every composer is trained
+    searcher: Searcher  # with the original model
     files: Mapping[Source, Source]
     sample: list[PictureKey]  # of the library
     others: list[PictureKey]  # pictures to set against the targets
@@ -96,7 +41,7 @@ class Bench:
         require_enough(len({case.target for case in cases}))
         if not (sample := sample_of(run.store)):
             raise CirError(f"Nothing is indexed in {run.store.folder}. Index a folder first.")
-        searcher = Searcher(run, original_model(run), sample)
+        searcher = Searcher(run, run.original_model(), sample)
         problems = searcher.embedder.prepare(pictures_in(cases), files)
         run.skipped += problems.values()
         cases = [case for case in cases if problems.keys().isdisjoint(case.pictures())]
@@ -148,7 +93,7 @@ class Bench:
                 int(was[row]),
                 int(now[row]),
             )
-            for row in _from_best_to_worst(np.log(was / now))
+            for row in example_rows((was / now).tolist())
         )
         return Trial(
             before=[*map(scores_at, was.tolist())],
@@ -168,52 +113,12 @@ class Bench:
         return best_first(scores)
 
 
-def best_first(scores: Floats) -> Ids:
-    # Shuffled, because the targets come first in a gallery and would win every tie.
-    shuffled = np.random.default_rng(0).permutation(scores.shape[1])
-    return shuffled[np.argsort(-scores[:, shuffled], axis=1, kind="stable")]
-
-
-def ranks_in(order: Ids, targets: Sequence[int]) -> Ids:
-    return np.asarray((order == np.array(targets)[:, None]).argmax(axis=1) + 1)
-
-
-def exclusions(cases: Sequence[Search], among: Sequence[Source]) -> Floats:
-    """A row of zeros for each search, with -inf for the pictures that it names itself."""
-    scores = np.zeros((len(cases), len(among)), np.float32)
-    column = {key: at for at, key in enumerate(among)}
-    for row, case in zip(scores, cases, strict=True):
-        row[[column[key] for key in case.marks.sources() if key in column]] = -np.inf
-    return scores
-
-
-def original_model(run: Run) -> Model:
-    return run.store.versions.original_of(run.space, run.listener)
-
-
 def sample_of(store: Store, size: int = SAMPLE_ROWS) -> list[PictureKey]:
     ids = store.pictures.matching()
     spread = np.linspace(0, len(ids) - 1, min(len(ids), size)).astype(np.int64)
     return [picture.key for picture in store.pictures.get(ids[spread].tolist())]
 
 
-def _small_products() -> AbstractContextManager[object]:
-    """Sharing those among threads takes twice as long as doing them."""
-    limits: AbstractContextManager[object] = threadpool_limits(1, "blas")
-    return limits
-
-
 def _reference_of(case: Case) -> PictureKey | None:
     source = case.marks.references[0].source if case.marks.references else None
     return source if isinstance(source, PictureKey) else None
-
-
-def _from_best_to_worst(gains: Floats) -> list[int]:
-    """Evenly spaced, so that the examples show losses in their true proportion."""
-    places = np.linspace(0, len(gains), 2 * EXAMPLES + 1)[1::2].astype(np.int64)
-    return list(dict.fromkeys(np.argsort(-gains)[places].tolist()))
-
-
-def scores_at(rank: int) -> evaluation.Scores:
-    # Recall moves only when a target crosses its cut. The logarithm of the rank sees every move.
-    return {**evaluation.measure(range(1, rank + 1), {rank}), "merit": -math.log(rank)}

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from desktop_cir.api import AnyPath, Library
 from desktop_cir.errors import CirError
@@ -18,7 +18,18 @@ from trainer.options import Options
 from trainer.report import Point
 from trainer.starting import Order, drop_other_runs, method_named, only_trainer, start
 
+if TYPE_CHECKING:
+    from trainer.published.study import Recipe
+
 PUBLISHED = ("uncertainty", "hilbert")
+
+
+class Published(Protocol):
+    """What those methods' modules have besides."""
+
+    COMPARED: Mapping[str, Sequence[Any]]  # the options that the paper varies
+
+    def recipe(self, options: Options) -> "Recipe": ...
 
 
 @dataclass(frozen=True)
@@ -77,9 +88,13 @@ def compare(
         return entries
 
 
+def published(method: str) -> Published:
+    return cast(Published, method_named(method))
+
+
 def _plan(method: str, first: Options, vary: Mapping[str, Sequence[Any]] | None) -> Iterator[Entry]:
     yield Entry("as given", first)
-    vary = vars(method_named(method))["COMPARED"] if vary is None else vary
+    vary = published(method).COMPARED if vary is None else vary
     for name, values in vary.items():
         if name not in vars(first):
             raise CirError(f"There is no option {name!r}. Choose from {', '.join(first.given())}.")
@@ -97,6 +112,7 @@ def _carried_out(task: Task, entry: Entry, listener: Listener) -> Entry:
     if not kept.exists():
         work.mkdir(parents=True, exist_ok=True)
         try:
+            published(task.method).recipe(entry.options).check(entry.options)
             with Worker() as worker:  # So that the memory measured is this run's alone.
                 measured = worker.call(_measure, task, entry.options, listener=tell)
         except CirError as error:

@@ -8,7 +8,7 @@ import numpy as np
 from desktop_cir.encoders.cpu import TextEncoder
 from desktop_cir.encoders.device import CORES, choose_device
 from desktop_cir.encoders.model import Model
-from trainer.bench import GALLERY, original_model
+from trainer.bench import GALLERY
 from trainer.cases import pictures_in, read_cases
 from trainer.method import Run
 from trainer.precision import flops, seconds_for
@@ -34,7 +34,7 @@ class Work:
     def of(cls, run: Run) -> "Work":
         cases, _ = read_cases(run)
         require_enough(len({case.target for case in cases}))
-        model, pictures = original_model(run), pictures_in(cases)
+        model, pictures = run.original_model(), pictures_in(cases)
         embedder = RememberingEmbedder(run, model)
         return cls(
             run,

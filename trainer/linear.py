@@ -12,8 +12,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
+from trainer.contest import Contest
 from trainer.loop import Lesson
-from trainer.material import Contest, Material
+from trainer.material import Material
 from trainer.scorer import FIRST_TRUST, Inputs, Scorer, is_given, principal_axes
 
 SETTINGS = {"ridge": 15, "folds": 5, "mixing steps": 120}

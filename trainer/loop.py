@@ -1,21 +1,18 @@
-"""The one training loop: schedule, progress, and checkpoints from which a stopped run resumes."""
+"""The one training loop: its schedule, its progress, and when it saves."""
 
-import json
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from desktop_cir.errors import CirError
 from trainer.method import Run
 from trainer.optimisers import clip, make_optimiser
 from trainer.report import Point, TrainingProgress
+from trainer.resuming import resume, save_checkpoint
 
 WARM_UP_SHARE = 0.1
 POINTS, POINTS_WITH_RECALL = 120, 8
@@ -41,7 +38,7 @@ def learn(run: Run, lesson: Lesson, earlier: Sequence[Point] = ()) -> tuple[Poin
         optimiser.register_step_pre_hook(clip)
     peaks = [group["lr"] for group in optimiser.param_groups]
     file, offset = run.work / f"{lesson.name}.safetensors", earlier[-1].step if earlier else 0
-    curve = _resume(file, lesson.module, optimiser) or list(earlier)
+    curve = resume(file, lesson.module, optimiser) or list(earlier)
     first = curve[-1].step - offset if curve else 0
     steps_per_point, losses = max(1, lesson.steps // POINTS), []
     started = saved = time.perf_counter()
@@ -62,12 +59,12 @@ def learn(run: Run, lesson: Lesson, earlier: Sequence[Point] = ()) -> tuple[Poin
             curve.append(_point(lesson, done, offset, losses))
             losses = []
             if time.perf_counter() - saved > SECONDS_PER_CHECKPOINT:
-                _save(file, lesson.module, optimiser, curve)
+                save_checkpoint(file, lesson.module, optimiser, curve)
                 saved = time.perf_counter()
         rate = (done - first) / (time.perf_counter() - started)
         run.listener(TrainingProgress("train", lesson.name, done, lesson.steps, rate, tuple(curve)))
     if first < lesson.steps:
-        _save(file, lesson.module, optimiser, curve)
+        save_checkpoint(file, lesson.module, optimiser, curve)
     lesson.module.eval()
     return tuple(curve)
 
@@ -85,31 +82,3 @@ def _point(lesson: Lesson, done: int, offset: int, losses: list[float]) -> Point
         with torch.no_grad():
             recall = round(lesson.recall(), 2)
     return Point(offset + done, round(sum(losses) / len(losses), 4), recall)
-
-
-def _save(
-    file: Path, module: nn.Module, optimiser: torch.optim.Optimizer, curve: list[Point]
-) -> None:
-    tensors = {f"module/{name}": value for name, value in module.state_dict().items()}
-    for number, state in optimiser.state_dict()["state"].items():
-        tensors |= {f"{number}/{name}": value for name, value in state.items()}
-    draft = file.with_suffix(".draft")
-    contiguous = {name: value.contiguous() for name, value in tensors.items()}
-    save_file(contiguous, draft, {"curve": json.dumps([astuple(point) for point in curve])})
-    draft.replace(file)
-
-
-def _resume(file: Path, module: nn.Module, optimiser: torch.optim.Optimizer) -> list[Point]:
-    parts: dict[str, dict[str, Tensor]] = {}
-    try:
-        with safe_open(file, "pt") as stored:
-            curve = [Point(*point) for point in json.loads(stored.metadata()["curve"])]
-            for key in stored.keys():  # noqa: SIM118 (it is no mapping)
-                owner, _, name = key.partition("/")
-                parts.setdefault(owner, {})[name] = stored.get_tensor(key).clone()
-    except (FileNotFoundError, SafetensorError):
-        return []
-    module.load_state_dict(parts.pop("module"))
-    states = {int(number): state for number, state in parts.items()}
-    optimiser.load_state_dict({**optimiser.state_dict(), "state": states})
-    return curve

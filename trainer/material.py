@@ -1,15 +1,13 @@
-"""The labels as tensors, and the loss that every composer minimises."""
+"""The labels as tensors."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from itertools import batched, chain
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from desktop_cir.arrays import Floats
 from desktop_cir.indexing.flow import Meter
@@ -19,9 +17,11 @@ from desktop_cir.search.marks import Shown
 from desktop_cir.search.phrasing import restate, signed_words
 from desktop_cir.search.request import Source
 from desktop_cir.search.trained import composer_inputs
-from trainer.bench import Bench, exclusions
+from trainer.bench import Bench
 from trainer.cases import Case, Search, pictures_in
+from trainer.contest import Contest
 from trainer.scorer import Inputs, Member
+from trainer.searcher import exclusions
 
 MOST_WORDS = 2000
 TEXTS_AT_ONCE = 64
@@ -31,34 +31,6 @@ HIDDEN_REFERENCES = 0.05
 # If this share of the labels has a word of its own, they also speak for words that none has.
 OPEN_FROM = 0.2
 HALF_WAY = 2000  # labels
-EXPECTING = 0.5  # Untrained scores times this give the chances of what that ranker expects.
-
-
-class Contest(NamedTuple):
-    """Some cases, and the pictures among which each has to find its target."""
-
-    rows: Tensor
-    pictures: list[Source]
-    vectors: Tensor
-    untrained: Tensor  # scores, cases x pictures
-    answers: Tensor
-
-    def loss(
-        self, trust: Tensor | float, learned: Tensor, some: Tensor | slice = slice(None)
-    ) -> Tensor:
-        is_named = self.untrained[some].isinf()
-        scores = trust * self.untrained[some].masked_fill(is_named, 0) + learned.float()
-        return cross_entropy(scores.masked_fill(is_named, -torch.inf), self.answers[some])
-
-    def surprises(self) -> Tensor:
-        """How each target differs from the picture that the untrained ranker expects."""
-        expected = (EXPECTING * self.untrained).softmax(dim=1) @ self.vectors
-        return self.vectors[self.answers] - expected
-
-    def recall(self, learned: Tensor) -> float:
-        scores = self.untrained + learned.float()
-        better = (scores > scores.gather(1, self.answers[:, None])).sum(dim=1)
-        return 100 * float((better < 10).float().mean())
 
 
 class Material:
@@ -95,8 +67,8 @@ class Material:
         """Each row's sentence as a vector."""
         embedder = self.bench.searcher.embedder
         meter = Meter("Reading the labels", len(self.searches), self.bench.run.listener)
-        for start in range(0, len(self.searches), TEXTS_AT_ONCE):
-            meter.advance(len(embedder.texts(self.restated[start : start + TEXTS_AT_ONCE])))
+        for some in batched(self.restated, TEXTS_AT_ONCE):
+            meter.advance(len(embedder.texts(some)))
             embedder.save()
         return self.tensor(embedder.texts(self.restated))
 

@@ -39,6 +39,10 @@ class Run:
     skipped: list[str] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
 
+    def original_model(self) -> Model:
+        """The model as it was before any tuning, on which every composer is trained."""
+        return self.store.versions.original_of(self.space, self.listener)
+
     def resume_only_on(self, material: object) -> None:
         """Drop a stopped run's files if they were made from other material, or another split."""
         stamp = self.work / f"{digest_of(material)}.stamp"

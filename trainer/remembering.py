@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -32,13 +33,7 @@ class RememberingEmbedder(Embedder):
         self._file = run.store.versions.work_folder / f"{model.fingerprint}.db"
         self._unsaved: list[str] = []
         self._files: dict[Source, Source] = {}
-        self._file.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._file)) as db:
-            db.execute("CREATE TABLE IF NOT EXISTS vectors (name BLOB PRIMARY KEY, vector BLOB)")
-            self._known: dict[str, Floats] = {
-                name.decode(errors="surrogatepass"): np.frombuffer(vector, STORED_TYPE)
-                for name, vector in db.execute("SELECT name, vector FROM vectors")
-            }
+        self._known = _read(self._file)
 
     def texts(self, texts: Sequence[str]) -> Floats:
         if new := [text for text in dict.fromkeys(texts) if f"text {text}" not in self._known]:
@@ -106,6 +101,27 @@ class RememberingEmbedder(Embedder):
     @cached_property
     def _device_encoder(self) -> ImageEncoder:
         return image_encoder(self.model, self._run.device, self._run.listener)
+
+
+def _read(file: Path) -> dict[str, Floats]:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        rows = _rows_in(file)
+    except sqlite3.OperationalError:
+        raise  # The file is sound, but locked or on a full disk.
+    except sqlite3.DatabaseError:
+        file.unlink()  # All that it held can be encoded again.
+        rows = _rows_in(file)
+    return {
+        name.decode(errors="surrogatepass"): np.frombuffer(vector, STORED_TYPE)
+        for name, vector in rows
+    }
+
+
+def _rows_in(file: Path) -> list[tuple[bytes, bytes]]:
+    with closing(sqlite3.connect(file)) as db:
+        db.execute("CREATE TABLE IF NOT EXISTS vectors (name BLOB PRIMARY KEY, vector BLOB)")
+        return db.execute("SELECT name, vector FROM vectors").fetchall()
 
 
 def _name(shown: Shown) -> str:

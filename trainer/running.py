@@ -73,7 +73,7 @@ def _conclude(library: Library, run: Run, method: str, trial: Trial) -> Report:
         },
         seconds={phase: round(seconds, 1) for phase, seconds in run.seconds.items()},
     )
-    original = run.store.versions.original_of(run.space)
+    original = run.original_model()
     space = trial.space or run.space.fingerprint
     if not verdict.is_better:
         library.versions.forget_model(space, original.fingerprint)

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx_ir
 import torch
-from numpy.typing import NDArray
 from onnx_ir.passes.common import RemoveUnusedNodesPass
 from torch import Tensor
 
@@ -18,16 +16,10 @@ from desktop_cir.encoders.cpu import encoder_threads, open_graph
 from desktop_cir.encoders.model import IMAGE_TOWER
 from desktop_cir.encoders.tokens import Tokenizer
 from desktop_cir.encoders.towers import ImageTower
-from desktop_cir.indexing.flow import Meter
 from desktop_cir.search.marks import Shown
 from trainer.bench import Bench
-from trainer.method import Run
-from trainer.precision import mixed_precision
+from trainer.features import Features, kept, pixels_of
 
-Tokens = NDArray[np.float16]  # items x tokens x width
-
-BATCH_ON_CPU, BATCH_ON_GPU = 16, 128
-BATCHES_PER_RECEIPT = 8
 NORMS_PER_LAYER = 2
 
 
@@ -38,7 +30,7 @@ class _ForkReachedError(Exception):
 
 def picture_tokens(
     bench: Bench, tower: ImageTower, branch: Branch, pictures: Sequence[Shown]
-) -> Tokens:
+) -> Features:
     exported = cache(lambda: _exported_trunk(bench, len(tower.body.encoder.layers), branch))
 
     def encode(some: Sequence[Shown]) -> Tensor:
@@ -50,12 +42,7 @@ def picture_tokens(
     return kept(bench.run, bench.run.work / "pictures.npy", "Preparing pictures", pictures, encode)
 
 
-def pixels_of(bench: Bench, pictures: Sequence[Shown]) -> Tensor:
-    pixels = [bench.searcher.embedder.pixels(each.source, each.crop) for each in pictures]
-    return torch.from_numpy(np.stack(pixels)).to(bench.run.device.kind)
-
-
-def text_tokens(bench: Bench, body: Any, branch: Branch, texts: Sequence[str]) -> Tokens:
+def text_tokens(bench: Bench, body: Any, branch: Branch, texts: Sequence[str]) -> Features:
     run, model = bench.run, bench.searcher.model
     tokenize = Tokenizer(model.folder, model.tokens)
 
@@ -95,33 +82,3 @@ def _exported_trunk(bench: Bench, layers: int, branch: Branch) -> Callable[[Pixe
 def _condensed(branch: Branch, tokens: Tensor) -> Tensor:
     with torch.autocast(tokens.device.type, enabled=False):
         return branch.condensed(tokens.float())
-
-
-def kept[T](
-    run: Run, file: Path, label: str, items: Sequence[T], encode: Callable[[Sequence[T]], Tensor]
-) -> Tokens:
-    """A stopped run goes on from the count in the receipt."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    receipt = file.with_suffix(".count")
-    done = int(receipt.read_text() or 0) if receipt.exists() else 0
-    size = BATCH_ON_CPU if run.device.kind == "cpu" else BATCH_ON_GPU
-    meter = Meter(label, len(items) - done, run.listener)
-    with file.open("r+b" if done else "wb") as stream, torch.no_grad(), mixed_precision(run.device):
-        for batch, start in enumerate(range(done, len(items), size), 1):
-            tokens = encode(items[start : start + size]).half().cpu().numpy()
-            if start == 0:
-                header = np.lib.format.header_data_from_array_1_0(tokens)
-                np.lib.format.write_array_header_1_0(
-                    stream, {**header, "shape": (len(items), *tokens.shape[1:])}
-                )
-            elif start == done:
-                stream.seek(0)
-                np.lib.format.read_magic(stream)
-                np.lib.format.read_array_header_1_0(stream)
-                stream.seek(done * tokens[0].nbytes, 1)
-            stream.write(tokens.data)
-            if batch % BATCHES_PER_RECEIPT == 0 or start + size >= len(items):
-                stream.flush()
-                receipt.write_text(str(start + len(tokens)))
-            meter.advance(len(tokens))
-    return np.load(file, mmap_mode="r")  # type: ignore[no-any-return]

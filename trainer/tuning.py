@@ -1,6 +1,7 @@
 """Tune the branches of both towers, together with a composer that reads them."""
 
 from collections.abc import Sequence
+from itertools import batched
 from typing import cast
 
 import torch
@@ -13,8 +14,10 @@ from desktop_cir.search.marks import Shown
 from trainer import trunks
 from trainer.batching import Batches
 from trainer.cases import pictures_in
+from trainer.contest import Contest
+from trainer.features import Features
 from trainer.loop import Lesson
-from trainer.material import Contest, Material, with_some_references_hidden
+from trainer.material import Material, with_some_references_hidden
 from trainer.network import Network
 from trainer.optimisers import parameter_groups
 from trainer.precision import mixed_precision, round_weights
@@ -115,14 +118,13 @@ class Tuning(nn.Module):
         rows = [self._row_of[shown] for shown in pictures]
         return self._encoded(self._for_pictures, self._pictures, rows)
 
-    def _encoded(self, branch: Branch, tokens: trunks.Tokens, rows: list[int]) -> Tensor:
+    def _encoded(self, branch: Branch, tokens: Features, rows: list[int]) -> Tensor:
         vectors = []
-        for at in range(0, len(rows), AT_ONCE):
-            block = torch.from_numpy(tokens[rows[at : at + AT_ONCE]])
+        for some in batched(rows, AT_ONCE):
+            block = torch.from_numpy(tokens[list(some)])
             if self.training and branch.is_for_pictures:
-                seen = torch.rand(block.shape[:2]).argsort()[
-                    :, : int(PATCHES_SEEN * block.shape[1])
-                ]
+                count = int(PATCHES_SEEN * block.shape[1])
+                seen = torch.rand(block.shape[:2]).argsort()[:, :count]
                 block = block.take_along_dim(seen[..., None], dim=1)
             vectors.append(branch(block.to(self._material.device).float()).float())
         return torch.cat(vectors)

@@ -14,9 +14,9 @@ from desktop_cir.encoders.model import TOKEN_TABLE
 from desktop_cir.encoders.tokens import Tokenizer
 from desktop_cir.encoders.towers import load_checkpoint
 from trainer import regularising
+from trainer.contest import Contest
 from trainer.dropout import Dropout
 from trainer.mapping import Prompt, both_ways
-from trainer.material import Contest
 from trainer.optimisers import make_optimiser
 from trainer.options import CHOICES
 from trainer.projections import canonical

@@ -16,7 +16,7 @@ from desktop_cir.encoders import checkpoints
 from desktop_cir.encoders.towers import load_checkpoint
 from desktop_cir.errors import CirError
 from desktop_cir.search.pseudo_word import MAPPER
-from trainer.bench import Bench, best_first, original_model, ranks_in, sample_of, scores_at
+from trainer.bench import Bench, sample_of
 from trainer.estimating import OVERHEAD, seconds_per_text
 from trainer.exporting import export
 from trainer.loop import Lesson, learn
@@ -25,6 +25,7 @@ from trainer.method import Run, TooFewLabelsError, Trial
 from trainer.optimisers import parameter_groups
 from trainer.options import Options
 from trainer.precision import mixed_precision, round_weights, seconds_for
+from trainer.ranks import best_first, ranks_in, scores_at
 from trainer.regularising import matched
 from trainer.splitting import group_targets, held_out_groups
 from trainer.verdict import MIN_HELD_OUT
@@ -40,7 +41,7 @@ FLOPS_PER_PROMPT = 2.2e10  # for the default model
 
 def fit(run: Run) -> Trial:
     with run.timing("encoding"):
-        model = original_model(run)
+        model = run.original_model()
         training, held_out, groups = _split(run, model.dimensions)
         network, _ = load_checkpoint(checkpoints.obtain(model.source, run.listener).folder)
         round_weights(network, run.device)
@@ -92,9 +93,8 @@ def seconds(run: Run) -> float:
     _require_enough(count)
     prompts = _steps_for(run, count) * SETTINGS["batch"] + JUDGED
     texts = OVERHEAD + len(run.triplets) // 5
-    return texts * seconds_per_text(original_model(run)) + seconds_for(
-        prompts * FLOPS_PER_PROMPT, run.device
-    )
+    adapting = seconds_for(prompts * FLOPS_PER_PROMPT, run.device)
+    return texts * seconds_per_text(run.original_model()) + adapting
 
 
 def _split(run: Run, width: int) -> tuple[Tensor, Tensor, list[int]]:

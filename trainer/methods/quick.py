@@ -12,9 +12,10 @@ from torch import Tensor
 
 from trainer import estimating, linear
 from trainer.bench import GALLERY, Bench
+from trainer.contest import Contest
 from trainer.loop import Lesson, learn
 from trainer.matcher import Matcher, Senses
-from trainer.material import Contest, Material, with_some_references_hidden
+from trainer.material import Material, with_some_references_hidden
 from trainer.method import Run, Trial
 from trainer.network import Network
 from trainer.optimisers import parameter_groups

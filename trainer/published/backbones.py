@@ -16,9 +16,9 @@ from desktop_cir.encoders.tokens import TOKENIZERS_FILE, tidied
 from desktop_cir.search.drafting import DRAFTER
 from desktop_cir.search.marks import Shown
 from desktop_cir.search.request import Source
-from trainer import trunks
 from trainer.cases import pictures_in
 from trainer.exporting import export
+from trainer.features import Features, kept, pixels_of
 from trainer.material import Material
 from trainer.method import Run, digest_of
 from trainer.optimisers import parameter_groups
@@ -72,8 +72,8 @@ class Backbones(Encoders):
         self.to(memory_format=torch.channels_last)
 
     def pictures(self, pictures: Sequence[Shown]) -> Tensor:
-        kept = torch.from_numpy(self._seen[[self._row_of[each] for each in pictures]])
-        features = kept.to(self._material.device).permute(0, 3, 1, 2)
+        seen = torch.from_numpy(self._seen[[self._row_of[each] for each in pictures]])
+        features = seen.to(self._material.device).permute(0, 3, 1, 2)
         if self.training and len(self.resnet):
             features = resnets.shifted_and_mirrored(features)
         return self.maps(features.float())
@@ -119,19 +119,19 @@ class Backbones(Encoders):
         file = run.features / f"{digest_of((run.options.text_encoder, material.restated))}.npy"
         # Like lengths together, so that little of a batch is padding.
         order = np.argsort(self._lengths, kind="stable").tolist()
-        said = trunks.kept(run, file, "Preparing texts", order, lambda r: reader(self._trimmed(r)))
+        said = kept(run, file, "Preparing texts", order, lambda r: reader(self._trimmed(r)))
         return material.tensor(said[np.argsort(order)]).float()
 
-    def _see_once(self, pictures: Sequence[Shown], needs_maps: bool) -> trunks.Tokens:
+    def _see_once(self, pictures: Sequence[Shown], needs_maps: bool) -> Features:
         bench, options = self._material.bench, self._material.bench.run.options
         trunk = self._frozen[0].to(self._material.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         name = digest_of((options.image_encoder, options.tune, needs_maps, pictures))
-        return trunks.kept(
+        return kept(
             bench.run,
             bench.run.features / f"{name}.npy",
             "Preparing pictures",
             pictures,
-            lambda some: trunk(trunks.pixels_of(bench, some)).permute(0, 2, 3, 1).contiguous(),
+            lambda some: trunk(pixels_of(bench, some)).permute(0, 2, 3, 1),
         )
 
 

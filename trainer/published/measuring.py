@@ -15,14 +15,16 @@ from desktop_cir.search import evaluation
 from desktop_cir.search.evaluation import DEPTH, JudgedSearch, Scores, mean_percent
 from desktop_cir.search.marks import Shown
 from desktop_cir.search.request import Source
-from trainer.bench import Bench, best_first, exclusions
+from trainer.bench import Bench
 from trainer.cases import Search, naming_by_content, pictures_in
-from trainer.comparing import Task
+from trainer.comparing import Task, published
 from trainer.material import Material
 from trainer.method import Run, TooFewLabelsError
 from trainer.options import Options
-from trainer.published.study import Recipe, Study
-from trainer.starting import method_named, start
+from trainer.published.study import Study
+from trainer.ranks import best_first
+from trainer.searcher import exclusions
+from trainer.starting import start
 
 
 def measure(task: Task, options: Options, listener: Listener) -> dict[str, Any]:
@@ -34,8 +36,7 @@ def measure(task: Task, options: Options, listener: Listener) -> dict[str, Any]:
         held = max(held, process.memory_info().rss)
         listener(progress)
 
-    recipe: Recipe = vars(method_named(task.method))["recipe"](options)
-    recipe.check(options)
+    recipe = published(task.method).recipe(options)
     with Library(task.library) as library:
         run = start(library, task.method, replace(task.order, options=options), watch)
         run.work, run.features = task.work_for(options), task.folder

@@ -9,9 +9,9 @@ import numpy as np
 from torch import Tensor
 
 from desktop_cir.search.request import Source
-from trainer.bench import best_first, ranks_in
 from trainer.cases import pictures_in
 from trainer.material import Material
+from trainer.ranks import best_first, ranks_in
 
 SHARES = (0.5, 1, 2, 4, 8, 16)
 ASIDE_SHARE, MOST_ASIDE, RIVALS = 0.15, 250, 1000

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import batched
 
 import torch
 from torch import Tensor, nn
@@ -12,8 +13,9 @@ from desktop_cir.search.request import Source
 from trainer import estimating
 from trainer.batching import Batches
 from trainer.bench import Bench
+from trainer.contest import Contest
 from trainer.loop import Lesson, learn
-from trainer.material import Contest, Material, some_hidden
+from trainer.material import Material, some_hidden
 from trainer.method import Run, Trial
 from trainer.optimisers import parameter_groups
 from trainer.options import STORED, Options
@@ -92,8 +94,8 @@ class Study(nn.Module):
     @torch.no_grad()
     def scores(self, rows: Sequence[int], among: Sequence[Source]) -> Tensor:
         with mixed_precision(self._run.device):
-            queries = torch.cat([self._queries(some) for some in _chunks(rows)])
-            maps = (self.encoders.pictures([*map(Shown, some)]) for some in _chunks(among))
+            queries = torch.cat([self._queries(some) for some in batched(rows, AT_ONCE)])
+            maps = map(self.encoders.pictures, batched(map(Shown, among), AT_ONCE))
             pictures = torch.cat([self.compositor.view(each) for each in maps])
         return queries @ pictures.T
 
@@ -149,7 +151,3 @@ def seconds(run: Run, recipe: Recipe) -> float:
 
 def _mixed(weights: Tensor, maps: Tensor) -> Tensor:
     return (weights.to(maps) @ maps.flatten(1)).view(-1, *maps.shape[1:])
-
-
-def _chunks[T](items: Sequence[T]) -> list[Sequence[T]]:
-    return [items[at : at + AT_ONCE] for at in range(0, len(items), AT_ONCE)]

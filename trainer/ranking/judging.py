@@ -8,14 +8,14 @@ from desktop_cir.library.content import PictureKey
 from desktop_cir.library.store import Store
 from desktop_cir.search import evaluation
 from desktop_cir.search.engine import Engine
-from desktop_cir.search.marks import marks_after
 from desktop_cir.search.signals.ranker import Ranker
 from desktop_cir.search.sources import key_of
+from trainer.cases import Search
 from trainer.ranking.searches import Judged
+from trainer.ranks import RESULTS_SHOWN, example_rows
 from trainer.report import Example
 
 DEPTH = 200
-EXAMPLES, RESULTS_SHOWN = 6, 5
 
 
 @dataclass(frozen=True)
@@ -39,21 +39,17 @@ class Outcome:
 
 
 def examples(store: Store, before: list[Outcome], after: list[Outcome]) -> tuple[Example, ...]:
-    """Evenly spaced from best to worst, so that they show losses in their true proportion."""
-    pairs = sorted(
-        zip(before, after, strict=True),
-        key=lambda pair: pair[0].scores()["merit"] - pair[1].scores()["merit"],
-    )
-    places = dict.fromkeys(len(pairs) * (2 * at + 1) // (2 * EXAMPLES) for at in range(EXAMPLES))
-    return tuple(_example(store, *pairs[place]) for place in places)
+    pairs = zip(before, after, strict=True)
+    gains = [now.scores()["merit"] - was.scores()["merit"] for was, now in pairs]
+    return tuple(_example(store, before[row], after[row]) for row in example_rows(gains))
 
 
 def _example(store: Store, before: Outcome, after: Outcome) -> Example:
-    search = before.search
-    references = marks_after(search.request.rounds).references
+    search, asked = before.search, Search(before.search.request.rounds)
+    references = asked.marks.references
     target = min(search.relevant, key=lambda key: before.rank_of(key) * after.rank_of(key))
     return Example(
-        search.text,
+        asked.text,
         key_of(store, references[0].source) if references else None,
         target,
         tuple(before.listed[:RESULTS_SHOWN]),

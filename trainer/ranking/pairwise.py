@@ -16,6 +16,7 @@ from desktop_cir.search.signals.pool import DEFAULT, SIGNALS
 PASSES = 3
 FEWEST_STEPS, MOST_STEPS = 300, 3000
 FIRST_STEP = 0.3
+TOP_RIVALS = 50
 # Where training starts: the default score, stretched so that the margin is a tenth of its range.
 START = 10 * (np.array(SIGNALS) == DEFAULT).astype(np.float32)
 
@@ -57,7 +58,7 @@ def loss_and_slope(
     return float(on_worse @ scores - on_better @ bars) / len(bars), slope / len(bars)
 
 
-def fit(contrasts: Sequence[Contrast], weighting: Weighting, c: float, seed: int = 0) -> Floats:
+def fit(contrasts: Sequence[Contrast], weighting: Weighting, c: float) -> Floats:
     """Minimise |w|²/2 + C x the sum of the losses, by averaged stochastic subgradient descent.
 
     The default score's weight is free of the penalty, so a small C or few searches leave the
@@ -68,8 +69,7 @@ def fit(contrasts: Sequence[Contrast], weighting: Weighting, c: float, seed: int
     spread = _spread(contrasts)
     steps = int(np.clip(PASSES * len(contrasts), FEWEST_STEPS, MOST_STEPS))
     scaling = np.linalg.inv(spread + np.diag(penalty + 1e-4))
-    random = np.random.default_rng(seed)
-    order = np.resize(random.permutation(len(contrasts)), steps)
+    order = np.resize(np.random.default_rng(0).permutation(len(contrasts)), steps)
     weights, total = START.copy(), np.zeros(len(START))
     for step, chosen in enumerate(order.tolist(), 1):
         _, slope = loss_and_slope(weights, contrasts[chosen], weighting)
@@ -79,12 +79,12 @@ def fit(contrasts: Sequence[Contrast], weighting: Weighting, c: float, seed: int
     return (total / (steps - steps // 2)).astype(np.float32)
 
 
-def _spread(contrasts: Sequence[Contrast], rivals: int = 50) -> Floats:
+def _spread(contrasts: Sequence[Contrast]) -> Floats:
     """The second moments of the differences that training meets most: those to the top rivals."""
     some = contrasts[:: 1 + len(contrasts) // 100]
     differences = []
     for contrast in some:
-        top = contrast.worse[np.argsort(-(contrast.worse @ START))[:rivals]]
+        top = contrast.worse[np.argsort(-(contrast.worse @ START))[:TOP_RIVALS]]
         differences.append(np.resize(contrast.better, top.shape) - top)
     stacked = np.concatenate(differences)
     return np.asarray(stacked.T @ stacked / len(stacked))

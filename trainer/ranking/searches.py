@@ -24,10 +24,6 @@ class Judged:
     disliked: frozenset[int]
     origin: Hashable  # Searches with one origin are not independent.
 
-    @property
-    def text(self) -> str:
-        return " › ".join(step.text for step in self.request.rounds if step.text.strip())
-
 
 def from_file(store: Store, file: Path, skipped: list[str]) -> Iterator[Judged]:
     for number, line in wire.numbered_lines(file):
