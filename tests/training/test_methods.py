@@ -15,9 +15,11 @@ from tests.helpers import run, run_json
 from tests.tiny_models import write_tiny_reader, write_tiny_resnet
 from tests.training.shop import found, share_right
 from trainer import Options
-from trainer.published import readers, resnets, study
+from trainer.published import readers, resnets
 from trainer.published.compositor import WIDTH
 from trainer.published.rotation import Hilbert
+
+pytestmark = pytest.mark.usefixtures("short_studies")
 
 
 @pytest.fixture
@@ -25,13 +27,8 @@ def resnet(tmp_path):
     return str(write_tiny_resnet(tmp_path / "resnet"))
 
 
-@pytest.fixture(autouse=True)
-def _short_runs(monkeypatch):
-    monkeypatch.setattr(study, "LEAST_STEPS", 25)
-
-
 def test_its_own_encoders_serve_searches_and_travel_with_the_version(
-    labelled, tinted, resnet, tmp_path, tiny_model
+    labelled, tinted, tinted_pictures, resnet, tmp_path, tiny_model
 ):
     options, rounds = Options(image_encoder=resnet, optimiser="adamw"), tinted[0].rounds
     untrained = found(labelled, *rounds)
@@ -44,9 +41,9 @@ def test_its_own_encoders_serve_searches_and_travel_with_the_version(
     assert found(labelled, Round(text="velmora"))
 
     labelled.versions.export(1, tmp_path / "version.zip")
-    assert str(tmp_path).encode() not in (tmp_path / "version.zip").read_bytes()
+    assert str(tmp_path.parent).encode() not in (tmp_path / "version.zip").read_bytes()
     with Library(tmp_path / "other") as other:
-        other.index([tmp_path / "tinted"], model=tiny_model)
+        other.index([tinted_pictures], model=tiny_model)
         other.versions.import_file(tmp_path / "version.zip")
         other.index()
         assert found(other, *rounds) == found(labelled, *rounds)
@@ -91,14 +88,13 @@ def test_each_ablation_changes_what_is_minimised(variant):
     assert loss(built("full")) == loss(built("full")) != loss(built(variant))
 
 
-def test_adapting_needs_no_labels_and_keeps_what_labels_taught(labelled, tinted):
-    trainer.train(labelled)
-    before = found(labelled, *tinted[0].rounds, top=100, composer="trained")
-    report = trainer.train(labelled, "pic2word", triplets=[])
+def test_adapting_needs_no_labels_and_keeps_what_labels_taught(trained, tinted):
+    before = found(trained, *tinted[0].rounds, top=100, composer="trained")
+    report = trainer.train(trained, "pic2word", triplets=[])
     assert (report.activated, report.is_on_pictures) == (True, True), report.message
-    assert {COMPOSER, MAPPER} <= {part.name for part in labelled.versions.all()[0].parts()}
-    assert found(labelled, *tinted[0].rounds, top=100, composer="trained") != before
-    assert share_right(labelled, tinted) > 0.8
+    assert {COMPOSER, MAPPER} <= {part.name for part in trained.versions.all()[0].parts()}
+    assert found(trained, *tinted[0].rounds, top=100, composer="trained") != before
+    assert share_right(trained, tinted) > 0.8
 
 
 def test_labels_judge_an_adaptation_where_there_are_enough(labelled):

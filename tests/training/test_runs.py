@@ -9,24 +9,29 @@ import pytest
 from PIL import Image
 
 import trainer
-from desktop_cir import CirError, Round
+from desktop_cir import CirError, Library, Round
 from desktop_cir.labelling.triplet import Triplet
 from desktop_cir.search.trained import COMPOSER
 from tests.helpers import run, run_json
-from tests.training.shop import found, held_out_targets, share_right
+from tests.training.shop import found, held_out_targets, share_right, write_tinted
 from trainer import loop
+from trainer.methods import quick
 
 
 class StopError(Exception):
     pass
 
 
-def stop_at(step):
+def train_until(library, step):
+    """Stop at the first step that is this far on, and return its number."""
+
     def listener(progress):
         if isinstance(progress, trainer.TrainingProgress) and progress.done >= step:
-            raise StopError
+            raise StopError(progress.done)
 
-    return listener
+    with pytest.raises(StopError) as stop:
+        trainer.train(library, listener=listener)
+    return stop.value.args[0]
 
 
 def test_a_run_learns_and_tells_what_it_did(labelled, tinted):
@@ -52,6 +57,15 @@ def test_a_run_learns_and_tells_what_it_did(labelled, tinted):
         assert found(labelled, *triplet.rounds, candidates="graph") == exact
 
 
+def test_the_networks_that_many_labels_bring_learn_and_serve(labelled, tinted, monkeypatch):
+    monkeypatch.setattr(quick, "PLANS", [plan._replace(least_labels=0) for plan in quick.PLANS])
+    monkeypatch.setitem(quick.SETTINGS, "least steps", 15)
+    monkeypatch.setattr(quick, "LINEAR_SHARES", (0, 0))  # It would learn these labels alone.
+    report = trainer.train(labelled)
+    assert report.activated, report.message
+    assert share_right(labelled, tinted) > 0.5
+
+
 def test_too_few_labels_are_counted(labelled, tinted):
     assert trainer.estimate(labelled, triplets=tinted[:12]).more_needed == 18
     report = trainer.train(labelled, triplets=tinted[:12])
@@ -59,56 +73,60 @@ def test_too_few_labels_are_counted(labelled, tinted):
     assert "Add 18 more" in report.message
 
 
-def test_copies_and_products_stay_on_one_side(labelled, tinted, tmp_path):
+def test_copies_and_products_stay_on_one_side(tmp_path, tiny_model):
+    tinted = write_tinted(tmp_path / "tinted")
     originals = [each.target for each in tinted]
     for path in originals[:40]:
         Image.open(path).resize((128, 128), Image.Resampling.NEAREST).save(f"{path}.big.png")
     rows = [f"{at // 2},{path.name}" for at, path in enumerate(originals[40:])]
     (tmp_path / "shop.csv").write_text("\n".join(["handle,image", *rows]))
-    labelled.index()
-    labelled.catalog.import_file(tmp_path / "shop.csv")
     copies = [
         Triplet(t.rounds, t.target.with_name(f"{t.target.name}.big.png")) for t in tinted[:40]
     ]
-    held = held_out_targets(labelled, [*tinted, *copies])
+    with Library(tmp_path / "library") as library:
+        library.index([tmp_path / "tinted"], model=tiny_model)
+        library.catalog.import_file(tmp_path / "shop.csv")
+        held = held_out_targets(library, [*tinted, *copies])
     pairs = [*zip(originals, (each.target for each in copies), strict=False)]
     pairs += zip(originals[40::2], originals[41::2], strict=True)
     assert len(held) >= 30
     assert all((one in held) == (other in held) for one, other in pairs)
 
 
-def test_a_stopped_run_resumes_to_the_same_result(labelled, monkeypatch):
+def test_a_stopped_run_resumes_to_the_same_result(trained, monkeypatch):
     monkeypatch.setattr(loop, "SECONDS_PER_CHECKPOINT", 0)
-    whole = trainer.train(labelled)
-    labelled.versions.use(0)
-    with pytest.raises(StopError):
-        trainer.train(labelled, listener=stop_at(10))
-    assert labelled.versions.active() == 0
-    assert trainer.estimate(labelled).resumes
+    trained.versions.use(0)
+    train_until(trained, 10)
+    assert trained.versions.active() == 0
+    assert trainer.estimate(trained).resumes
     steps = []
-    resumed = trainer.train(labelled, listener=steps.append)
+    trainer.train(trained, listener=steps.append)
     assert min(step.done for step in steps if isinstance(step, trainer.TrainingProgress)) > 5
-    assert resumed.curve == whole.curve
-    first, second = (version.folder / COMPOSER for version in labelled.versions.all())
-    assert first.read_bytes() == second.read_bytes()
+    resumed, whole = trained.versions.all()
+    assert resumed.report["curve"] == whole.report["curve"]
+    assert (resumed.folder / COMPOSER).read_bytes() == (whole.folder / COMPOSER).read_bytes()
 
 
 def test_a_stopped_run_starts_again_if_its_split_has_changed(
     labelled, tinted, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(loop, "SECONDS_PER_CHECKPOINT", 0)
-    with pytest.raises(StopError):
-        trainer.train(labelled, listener=stop_at(10))
+    train_until(labelled, 10)
+    assert train_until(labelled, 1) > 10
     rows = [f"{at // 2},{each.target.name}" for at, each in enumerate(tinted)]
     (tmp_path / "shop.csv").write_text("\n".join(["handle,image", *rows]))
     labelled.catalog.import_file(tmp_path / "shop.csv")
-    steps = []
-    trainer.train(labelled, listener=steps.append)
-    assert min(step.done for step in steps if isinstance(step, trainer.TrainingProgress)) == 1
+    assert train_until(labelled, 1) == 1
+
+
+def test_damaged_vectors_of_the_labels_are_made_again(trained):
+    (file,) = trained.versions.store.versions.work_folder.glob("*.db")
+    file.write_bytes(b"damage" * 1000)
+    assert train_until(trained, 1) == 1
 
 
 KILLED = """
-import os, shutil, sys
+import shutil, sys
 import psutil, trainer
 from desktop_cir import Library
 
@@ -128,18 +146,17 @@ with Library(sys.argv[1]) as library:
 
 
 @pytest.mark.parametrize("moment", ["training", "saving"])
-def test_a_killed_run_leaves_the_active_version_whole(labelled, tinted, tmp_path, moment):
-    trainer.train(labelled)
-    before = found(labelled, *tinted[0].rounds)
+def test_a_killed_run_leaves_the_active_version_whole(trained, tinted, tmp_path, moment):
+    before = found(trained, *tinted[0].rounds)
     # New words, so that this run would win and be saved.
     file = write_triplets(tmp_path / "new.jsonl", tinted, lambda word: word[::-1])
-    killed = subprocess.run([sys.executable, "-c", KILLED, labelled.folder, moment, file])
+    killed = subprocess.run([sys.executable, "-c", KILLED, trained.folder, moment, file])
     assert killed.returncode not in (0, 1)
-    assert [version.number for version in labelled.versions.all()] == [1]
+    assert [version.number for version in trained.versions.all()] == [1]
     (step,) = tinted[0].rounds
-    reply = run_json("search", step.text, "--image", step.image, "--library", labelled.folder)
+    reply = run_json("search", step.text, "--image", step.image, "--library", trained.folder)
     assert [result["path"] for result in reply["results"][:10]] == [*map(str, before)]
-    assert trainer.train(labelled, triplets=file).activated
+    assert trainer.train(trained, triplets=file).activated
 
 
 def test_the_command_keeps_the_good_rows_and_search_needs_no_torch(labelled, tinted, tmp_path):

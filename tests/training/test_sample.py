@@ -12,7 +12,6 @@ from tests.helpers import write_picture
 from tests.tiny_models import write_tiny_resnet
 from tests.training.shop import found, held_out_targets
 from trainer.methods import pic2word
-from trainer.published import study
 
 PRODUCTS = [product for product in sample.products() if product.kind in SAMPLE_KINDS]
 LABELLED = [product for at, product in enumerate(PRODUCTS) if at % 7]
@@ -31,11 +30,24 @@ def labels(pictures, products, word_for):
 
 
 @pytest.fixture
-def taught(sample_library, sample_pictures):
-    """A shop's words for colours, taught on most of the products."""
-    triplets = list(labels(sample_pictures, LABELLED, lambda product: SHOP_WORD[product.colour]))
-    report = trainer.train(sample_library, triplets=triplets)
-    assert report.activated, report.message
+def triplets(sample_pictures):
+    """A shop's words for colours, on most of the products."""
+    return list(labels(sample_pictures, LABELLED, lambda product: SHOP_WORD[product.colour]))
+
+
+@pytest.fixture(scope="module")
+def _taught_once(tmp_path_factory):
+    return tmp_path_factory.mktemp("taught") / "version.zip"
+
+
+@pytest.fixture
+def taught(sample_library, triplets, _taught_once):
+    if _taught_once.exists():
+        sample_library.versions.import_file(_taught_once)
+    else:
+        report = trainer.train(sample_library, triplets=triplets)
+        assert report.activated, report.message
+        sample_library.versions.export(report.version, _taught_once)
     return sample_library
 
 
@@ -75,17 +87,16 @@ def test_a_shops_words_are_learned_and_serve_the_whole_search(taught, sample_pic
     assert found(taught, unlike) == found(taught, unlike, composer="untrained")
 
 
-def test_a_harmful_run_is_not_activated(taught, sample_pictures):
+def test_a_harmful_run_is_not_activated(taught, triplets, sample_pictures):
     def ranking():
         return found(taught, Round(sample_pictures / PRODUCTS[0].image, text=SHOP_WORD["green"]))
 
     before = ranking()
-    right = list(labels(sample_pictures, LABELLED, lambda product: SHOP_WORD[product.colour]))
     # The held-out labels stay right, and the rest get the words of other labels.
-    held_out = held_out_targets(taught, right)
+    held_out = held_out_targets(taught, triplets)
     chance = random.Random(1)
     wrong = labels(sample_pictures, LABELLED, lambda _: chance.choice(WORDS))
-    mixed = [a if a.target in held_out else b for a, b in zip(right, wrong, strict=True)]
+    mixed = [a if a.target in held_out else b for a, b in zip(triplets, wrong, strict=True)]
     report = trainer.train(taught, triplets=mixed)
     assert (report.activated, report.version) == (False, None)
     assert report.after["map"] < report.before["map"]
@@ -94,16 +105,13 @@ def test_a_harmful_run_is_not_activated(taught, sample_pictures):
     assert ranking() == before
 
 
-def test_hilbert_learns_a_shops_words(sample_library, sample_pictures, monkeypatch):
-    monkeypatch.setattr(study, "LEAST_STEPS", 30)
-    triplets = list(labels(sample_pictures, LABELLED, lambda product: SHOP_WORD[product.colour]))
+def test_hilbert_learns_a_shops_words(sample_library, triplets, short_studies):
     report = trainer.train(sample_library, "hilbert", triplets=triplets)
     assert report.activated, report.message
     assert report.after["map"] > 1.5 * report.before["map"]
 
 
-def test_cosmo_learns_them_with_no_help(sample_library, sample_pictures, tmp_path):
-    triplets = list(labels(sample_pictures, LABELLED, lambda product: SHOP_WORD[product.colour]))
+def test_cosmo_learns_them_with_no_help(sample_library, triplets, tmp_path, short_studies):
     options = trainer.Options(image_encoder=str(write_tiny_resnet(tmp_path / "resnet")))
     (entry,) = trainer.compare(sample_library, vary={}, triplets=triplets, options=options)
     by_chance = 100 * 10 / len(PRODUCTS)
@@ -113,12 +121,14 @@ def test_cosmo_learns_them_with_no_help(sample_library, sample_pictures, tmp_pat
 def test_a_pseudo_word_learns_to_stand_for_its_picture(
     sample_library, sample_pictures, monkeypatch
 ):
-    for name, value in {"least steps": 20, "batch": 6}.items():
+    for name, value in {"least steps": 12, "batch": 4}.items():
         monkeypatch.setitem(pic2word.SETTINGS, name, value)
     monkeypatch.setattr(pic2word, "WATCHED", 1)
+    monkeypatch.setattr(pic2word, "JUDGED", 15)
     report = trainer.train(sample_library, "pic2word")
     assert report.activated, report.message
     assert report.after["recall@10"] > 2 * report.before["recall@10"]
+    assert report.after["recall@50"] > 80
 
     def is_used_for(text):
         step = Round(sample_pictures / PRODUCTS[0].image, text=text)
