@@ -1,11 +1,10 @@
 """Fill a library without pictures: real vectors from other libraries, then mixtures of them.
 
-    python benchmarks/large_library.py OUT SIZE LIBRARY... [--no-catalogue] [--no-graph]
+    python benchmarks/large_library.py OUT SIZE LIBRARY... [--no-catalogue]
 
 A mixture is two near neighbours of a real vector plus noise, which keeps the clusters that make
 HNSW hard for text. SIZE 0 takes the real vectors alone. Every picture gets a catalogue row, and
-its file, under OUT-files, is empty but has the recorded size and date. The graph, which only
-duplicates and `--candidates graph` use at these sizes, takes most of the time.
+its file, under OUT-files, is empty but has the recorded size and date.
 """
 
 import argparse
@@ -13,7 +12,6 @@ import io
 import os
 from itertools import chain, islice
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 from catalog_import import fill, write_table
@@ -74,7 +72,7 @@ def write_files(store):
         os.utime(path, ns=(modified, modified))
 
 
-def main(out, size, libraries, no_catalogue, no_graph):
+def main(out, size, libraries, no_catalogue):
     random, real = np.random.default_rng(0), real_vectors(libraries)
     size, out = max(size, len(real)), out.resolve()
     store, files = Store(out), out.with_name(f"{out.name}-files")
@@ -95,9 +93,7 @@ def main(out, size, libraries, no_catalogue, no_graph):
     if not no_catalogue:
         write_table(out / "products.csv", "table", size)
         Catalog(store).import_file(out / "products.csv")
-    append = (lambda *_: None) if no_graph else snapshots.Graph.append
-    with mock.patch.object(snapshots.Graph, "append", append):
-        snapshots.update(store, space, ignore)
+    snapshots.update(store, space, ignore)
     store.close()
 
 
@@ -107,5 +103,4 @@ if __name__ == "__main__":
     parser.add_argument("size", type=int)
     parser.add_argument("libraries", nargs="+")
     parser.add_argument("--no-catalogue", action="store_true")
-    parser.add_argument("--no-graph", action="store_true")
     main(**vars(parser.parse_args()))

@@ -12,6 +12,14 @@ from desktop_cir.arrays import Floats, Ids
 LINKS = 24
 BUILD_BREADTH = 128
 BREADTH_FOR_TEXT, BREADTH_FOR_PICTURES = 6000, 64
+# Searches use it from this many vectors. Below, the sketch is quicker, in a quarter of the memory.
+GRAPH_FROM = 4_000_000
+# Finding duplicates uses it too, which is worth the indexer's memory up to this many.
+MOST_FOR_DUPLICATES = 200_000
+
+
+def is_worth_keeping(vectors: int) -> bool:
+    return vectors <= MOST_FOR_DUPLICATES or vectors >= GRAPH_FROM
 
 
 class Graph:

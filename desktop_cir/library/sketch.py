@@ -3,6 +3,7 @@
 Its scores only choose candidates, and those are then scored on the true vectors.
 """
 
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -45,15 +46,15 @@ class Sketch:
         return np.concatenate(list(_threads().map(score, parts)), axis=1)
 
 
-def write_sketch(folder: Path, vectors: Floats) -> None:
+def write_sketch(folder: Path, blocks: Callable[[], Iterable[Floats]]) -> None:
     """Each dimension's whole range is covered, so that a rare picture is not clipped."""
-    low, high = vectors.min(axis=0), vectors.max(axis=0)
+    ends = np.concatenate([(block.min(axis=0), block.max(axis=0)) for block in blocks()])
+    low, high = ends.min(axis=0), ends.max(axis=0)
     middle, steps = (low + high) / 2, ((high - low) / (2 * LARGEST)).clip(min=1e-12)
     np.save(folder / STEPS, steps)
     with (folder / CODES).open("wb") as stream:
-        for start in range(0, len(vectors), BLOCK_ROWS):
-            codes = np.rint((vectors[start : start + BLOCK_ROWS] - middle) / steps)
-            stream.write(codes.astype(np.int8).data)
+        for block in blocks():
+            stream.write(np.rint((block - middle) / steps).astype(np.int8).data)
 
 
 @cache

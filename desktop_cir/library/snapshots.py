@@ -11,7 +11,7 @@ import numpy as np
 
 from desktop_cir import sealed
 from desktop_cir.arrays import Floats, Ids
-from desktop_cir.library.graph import Graph
+from desktop_cir.library.graph import Graph, is_worth_keeping
 from desktop_cir.library.sketch import CODES, Sketch, write_sketch
 from desktop_cir.library.spaces import Space, VectorBlock
 from desktop_cir.library.store import Store
@@ -42,9 +42,9 @@ class Snapshot:
             return None
 
     def blocks(self) -> Iterator[VectorBlock]:
-        for start in range(0, len(self.vectors), BLOCK_ROWS):
-            rows = slice(start, start + BLOCK_ROWS)
-            yield VectorBlock(self.last_vector_id, self.picture_ids[rows], self.vectors[rows])
+        for number, vectors in enumerate(_read(self.folder, self.vectors.shape[1])):
+            picture_ids = self.picture_ids[number * BLOCK_ROWS :][:BLOCK_ROWS]
+            yield VectorBlock(self.last_vector_id, picture_ids, vectors)
 
 
 def folders(store: Store, space: Space) -> list[Path]:
@@ -80,12 +80,16 @@ def update(store: Store, space: Space, listener: Listener) -> None:
     # First, because the draft of a run that was killed may hold the room that this one needs.
     _remove_all_but(store, space, old.folder if old else None)
     is_recent = old and total <= len(old.vectors) * (1 + NEWER_SHARE_TOLERATED)
-    is_whole = old and (old.folder / GRAPH).exists() and (old.sketch or total < SKETCH_FROM)
+    needs_graph = is_worth_keeping(total)
+    lacks_graph = old and needs_graph and not (old.folder / GRAPH).exists()
+    is_whole = old and not lacks_graph and (old.sketch or total < SKETCH_FROM)
     if not total or (is_recent and is_whole):
         return
     # A new name each time, because Windows cannot replace a file that a search has mapped.
     name = f"{space.fingerprint}-{space.generation}-{total:012}-{secrets.token_hex(4)}"
-    graph = (old and old.load_graph(total)) or Graph(space.dimensions, total)
+    graph = None
+    if needs_graph:
+        graph = (old and old.load_graph(total)) or Graph(space.dimensions, total)
     with sealed.building(store.cache_folder / name) as draft:
         _write(draft, _all_blocks(store, space, old), graph, total, listener)
     _remove_all_but(store, space, store.cache_folder / name)
@@ -107,7 +111,7 @@ def _all_blocks(store: Store, space: Space, old: Snapshot | None) -> Iterator[Ve
 
 
 def _write(
-    folder: Path, blocks: Iterator[VectorBlock], graph: Graph, total: int, listener: Listener
+    folder: Path, blocks: Iterator[VectorBlock], graph: Graph | None, total: int, listener: Listener
 ) -> None:
     picture_ids, written = [], 0
     with (folder / VECTORS).open("wb") as flat:
@@ -116,13 +120,21 @@ def _write(
             flat.write(block.vectors.tobytes())
             picture_ids.append(block.picture_ids)
             written += len(block.vectors)
-            if written > len(graph):
+            if graph is not None and written > len(graph):
                 graph.append(block.vectors)
     np.save(folder / PICTURE_IDS, np.concatenate(picture_ids))
     (folder / ABOUT).write_text(json.dumps({"last_vector_id": block.last_vector_id}))
-    graph.save(folder / GRAPH)
+    if graph:
+        graph.save(folder / GRAPH)
     if written >= SKETCH_FROM:
-        write_sketch(folder, _mapped(folder, written))
+        write_sketch(folder, lambda: _read(folder, block.vectors.shape[1]))
+
+
+def _read(folder: Path, dimensions: int) -> Iterator[Floats]:
+    """In blocks, because what is read through the mapping stays in the indexer's memory."""
+    with (folder / VECTORS).open("rb") as flat:
+        while len(block := np.fromfile(flat, np.float32, BLOCK_ROWS * dimensions)):
+            yield block.reshape(-1, dimensions)
 
 
 def _mapped(folder: Path, rows: int) -> Floats:

@@ -1,13 +1,13 @@
 """Find every group of exact and near copies in a library."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from desktop_cir.arrays import Floats, Ids
+from desktop_cir.arrays import Floats, Ids, unit
 from desktop_cir.library import snapshots
 from desktop_cir.library.graph import BREADTH_FOR_PICTURES, Graph
 from desktop_cir.library.pictures import Picture
@@ -20,6 +20,7 @@ from desktop_cir.search.duplicates import NEAR_VECTORS, Likeness
 # A product's other colours and views can all lie nearer than its own small copy.
 NEIGHBOURS = 32
 BLOCK_ROWS = 256
+NARROW, SAMPLE_ROWS = 96, 4096
 
 
 @dataclass(frozen=True)
@@ -85,25 +86,37 @@ def _near_pairs(store: Store, space: Space, listener: Listener) -> Iterator[tupl
     """Picture ids, from one question to the graph for each picture."""
     snapshot = snapshots.latest(store, space)  # First, so that the index has all of its rows.
     index = VectorIndex(store, space)
-    graph = (snapshot and snapshot.load_graph(len(index))) or Graph(space.dimensions, len(index))
+    graph = snapshot.load_graph(len(index)) if snapshot else None
+    as_in_graph: Callable[[Floats], Floats] = np.asarray
+    if not graph:
+        as_in_graph = _narrowing(index)
+        graph = Graph(min(NARROW, space.dimensions), len(index))
     for rows in _blocks(np.arange(len(graph), len(index)), "Organising the index", listener):
-        graph.append(index.take(rows))
+        graph.append(as_in_graph(index.take(rows)))
     # Two documents with the same cover are no copies, so they count only when exact.
     documents = store.db.execute("SELECT id FROM pictures WHERE pages > 1")
     compared = index.searchable & ~index.rows_of(np.array([row[0] for row in documents], np.int64))
     for rows in _blocks(np.flatnonzero(compared), "Looking for duplicates", listener):
         vectors = index.take(rows)
-        neighbours = _neighbours(index, graph, vectors)
-        for row, vector, found in zip(rows, vectors, neighbours, strict=True):
+        neighbours = graph.nearest(as_in_graph(vectors), NEIGHBOURS, BREADTH_FOR_PICTURES)
+        scanned = (
+            index.nearest(each[None], NEIGHBOURS, index.searchable, use_graph=False)
+            for each in vectors
+        )
+        for row, vector, found in zip(
+            rows, vectors, scanned if neighbours is None else neighbours, strict=True
+        ):
             near = compared[found] & (found != row) & (index.take(found) @ vector >= NEAR_VECTORS)
             for other in index.picture_ids[found[near]].tolist():
                 yield int(index.picture_ids[row]), other
 
 
-def _neighbours(index: VectorIndex, graph: Graph, vectors: Floats) -> list[Ids]:
-    if (found := graph.nearest(vectors, NEIGHBOURS, BREADTH_FOR_PICTURES)) is not None:
-        return list(found)
-    return [index.nearest(v[None], NEIGHBOURS, index.searchable, use_graph=False) for v in vectors]
+def _narrowing(index: VectorIndex) -> Callable[[Floats], Floats]:
+    """To the directions in which the library varies most. Copies are near in all of them."""
+    sample = index.take(index.spread(SAMPLE_ROWS))
+    mean = sample.sum(axis=0) / max(1, len(sample))
+    _, axes = np.linalg.eigh((sample - mean).T @ (sample - mean))
+    return lambda vectors: unit((vectors - mean) @ axes[:, -NARROW:])
 
 
 def _blocks(rows: Ids, label: str, listener: Listener) -> Iterator[Ids]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from desktop_cir.arrays import Floats, Ids, Mask
+from desktop_cir.library.graph import GRAPH_FROM
 from desktop_cir.library.vector_index import VectorIndex
 from desktop_cir.search import variety
 from desktop_cir.search.marks import DEFAULT_CLOSENESS
@@ -19,7 +20,6 @@ from desktop_cir.search.signals.shares import shares_of
 SHORTLIST = 1000  # for each probe
 SHORTLIST_BY_TEXT = 500
 SCORE_ALL_UP_TO = 2000
-GRAPH_FROM = 4_000_000  # Below this, scanning the sketch is quicker, in a quarter of the memory.
 BLOCK_ROWS = 8192
 
 

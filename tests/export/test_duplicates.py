@@ -12,7 +12,8 @@ def garment(path, colour, box=(100, 60, 300, 340), side=400):
     image.resize((side, side)).save(path)
 
 
-def test_copies_are_grouped_and_lookalikes_are_not(shop, photos):
+def test_copies_are_grouped_and_lookalikes_are_not(shop, photos, monkeypatch):
+    monkeypatch.setattr("desktop_cir.search.duplicate_groups.NARROW", 8)  # without the cache
     garment(photos / "red.png", "#a01020")
     garment(photos / "red-small.jpg", "#a01020", side=200)
     garment(photos / "red-large.jpg", "#a01020", side=800)

@@ -8,6 +8,7 @@ from desktop_cir.arrays import unit
 from desktop_cir.library import snapshots
 from desktop_cir.library.sketch import Sketch, write_sketch
 from desktop_cir.library.vector_index import _scan
+from tests.helpers import write_picture
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +18,7 @@ def sketched(tmp_path_factory):
     vectors = unit(random.normal(size=96) + 0.2 * random.normal(size=(20_000, 96)))
     vectors[7] = unit(random.normal(size=96))
     vectors[:, 0] = 0
-    write_sketch(folder, vectors)
+    write_sketch(folder, lambda: np.array_split(vectors, 3))
     return vectors, Sketch.load(folder)
 
 
@@ -47,3 +48,22 @@ def test_a_cache_without_a_sketch_gets_one_and_searches_agree(library, photos, m
     assert library.index() == 0
     assert snapshots.latest(store, store.spaces.serving()).sketch.codes.shape == (6, 32)
     assert search() == before
+
+
+def test_a_large_library_keeps_no_graph_and_is_searched_as_before(library, photos, monkeypatch):
+    def cache():
+        return snapshots.latest(store, store.spaces.serving())
+
+    monkeypatch.setattr("desktop_cir.library.graph.MOST_FOR_DUPLICATES", 6)
+    monkeypatch.setattr(snapshots, "BLOCK_ROWS", 4)
+    store = library.versions.store
+    before = cache().vectors.copy()
+    write_picture(photos / "6.png", 6)
+    library.index()
+    written = cache()
+    assert not written.load_graph()
+    assert np.array_equal(written.vectors[:6], before)
+    library.index()
+    assert cache().folder == written.folder
+    reply = library.search(Request((Round(image=photos / "0.png"),)), candidates="graph")
+    assert len(reply.results) == 6
