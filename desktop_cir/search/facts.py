@@ -57,18 +57,18 @@ def facts_after(earlier: list[Fact], heard: list[Fact]) -> list[Fact]:
 
 def take_facts(text: str) -> tuple[list[Fact], str]:
     """The facts, and the text without them."""
-    facts: list[Fact] = []
+    heard: dict[int, list[Fact]] = {}
     for pattern, read in _readers():
-        start = len(facts)
-        for match in reversed(list(pattern.finditer(text))):  # so that the places before stay true
+        for match in pattern.finditer(text):
             found = read(match, match["said"].lower())
             is_negated = bool(match["not"])
             is_no_number = any(fact.value.count(".") > 1 for fact in found)  # "over 1.2.3"
             if not found or is_no_number or (is_negated and len(found) > 1):
                 continue
-            # In the order that they were said, because a later one corrects an earlier.
-            facts[start:start] = [fact.flipped() if is_negated else fact for fact in found]
-            text = f"{text[: match.start()]},{text[match.end() :]}"
+            heard[match.start()] = [fact.flipped() if is_negated else fact for fact in found]
+            text = text[: match.start()] + "," * len(match[0]) + text[match.end() :]
+    # In the order that they were said, because a later one corrects an earlier.
+    facts = [fact for place in sorted(heard) for fact in heard[place]]
     return facts, re.sub(r"\s*,(?:\s*,)+", ",", text).strip(" ,") if facts else text
 
 
@@ -124,6 +124,14 @@ def _year(match: re.Match[str], said: str) -> list[Fact]:
     return [Fact(said, "taken", operator, match["year"])]
 
 
+def _year_range(match: re.Match[str], said: str) -> list[Fact]:
+    least, most = match["least"], match["most"]
+    is_round = int(least) % 50 == int(most) % 50 == 0  # "between 1900 and 2000" is a price.
+    if not said.startswith(("taken", "shot")) and (is_round or not _stands_alone(match)):
+        return []
+    return [Fact(f"from {least}", "taken", ">=", least), Fact(f"up to {most}", "taken", "<=", most)]
+
+
 def _stars(match: re.Match[str], said: str) -> list[Fact]:
     is_count = not _stands_alone(match) and not re.search(r"\+|rated|least|more|up", said)
     return [] if is_count else [Fact(said, "rating", ">=", match["stars"])]  # "logo with 3 stars"
@@ -146,10 +154,13 @@ def _readers() -> list[tuple[re.Pattern[str], Callable[[re.Match[str], str], lis
     phrases = "|".join(re.escape(words) for words, kind in longest_first if kind not in OPERATORS)
     bound, side = f"(?P<bound>{bounds})", "(?: (?P<side>wide|tall|high))?"
     stars, when = r"(?P<stars>[1-5])\+?[ -]stars?", "(?P<when>in|from|before|after|since)"
+    years = rf"(?P<least>{YEAR})(?: and | to | ?[-–] ?)(?P<most>{YEAR})"
+    other_bound = rf"(?:before|after) {YEAR}"
     readers = {
         rf"{bound} (?P<amount>[\d.,]*\d) ?(?:px|pixels){side}": _width,
         rf"(?:at least |rated )?{stars}(?: or more| and up)?{CLAUSE_END}": _stars,
-        rf"(?:taken |shot )?{when} (?P<year>{YEAR}){CLAUSE_END}": _year,
+        rf"(?:taken |shot )?(?:between |from |in ){years}{CLAUSE_END}": _year_range,
+        rf"(?:taken |shot )?{when} (?P<year>{YEAR})(?:{CLAUSE_END}|(?= {other_bound}))": _year,
         rf"between (?P<least>{AMOUNT}) and (?P<most>{AMOUNT}){CLAUSE_END}": _price_range,
         rf"(?P<least>{AMOUNT}) ?(?:-|–|to) ?(?P<most>{MONEY})": _price_range,
         rf"(?:for )?{bound} ?(?P<amount>{MONEY}|{AMOUNT}{CLAUSE_END})": _price,

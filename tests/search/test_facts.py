@@ -27,7 +27,7 @@ dale,Dale boot,,00555,60,8,3.png
         ("at least 2000 px, near #7A1F2B", ["colour=#7A1F2B", "width>=2000"], ""),
         ("3+ stars, since 2023", ["rating>=3", "taken>=2023"], ""),
         ("over 100 people under 2 tents", [], "over 100 people under 2 tents"),
-        ("a top for less than £50 if possible", ["price<50"], "a top , if possible"),
+        ("a top for less than £50 if possible", ["price<50"], "a top, if possible"),
         ("50 or less", ["price<=50"], ""),
         ("50-100 euros", ["price<=100", "price>=50"], ""),
         ("children under 5", [], "children under 5"),
@@ -38,6 +38,10 @@ dale,Dale boot,,00555,60,8,3.png
         ("Air Max 90, max 120", ["price<=120"], "Air Max 90"),
         ("boots max 90", ["price<=90"], "boots"),
         ("size over 40", [], "size over 40"),
+        ("after 2020 before 2023", ["taken<2023", "taken>2020"], ""),
+        ("a beach, from 2023 to 2024", ["taken<=2024", "taken>=2023"], "a beach"),
+        ("between 2021 and 2023", ["taken<=2023", "taken>=2021"], ""),
+        ("between 1900 and 2000", ["price<=2000", "price>=1900"], ""),
         ("over 1.2.3, under 50", ["price<50"], "over 1.2.3"),
     ],
 )
@@ -45,6 +49,11 @@ def test_facts_are_taken_out_of_the_text(text, conditions, rest):
     facts, left = take_facts(text)
     assert sorted(fact.field + fact.operator + fact.value for fact in facts) == conditions
     assert left == rest
+
+
+def test_facts_come_in_the_order_that_they_were_said():
+    facts, _ = take_facts("any price, under 50, since 2020")
+    assert [fact.text for fact in facts] == ["any price", "under 50", "since 2020"]
 
 
 @pytest.fixture(scope="module")
