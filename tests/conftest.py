@@ -44,19 +44,32 @@ def other_tiny_model(tmp_path_factory, _private_folders):
     return folder
 
 
-@pytest.fixture
-def photos(tmp_path):
-    """A folder of six pictures: 0.png to 3.png, and trip/4.png and trip/5.png."""
+@pytest.fixture(scope="session")
+def _written_photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("written") / "photos"
     for seed in range(6):
-        write_picture(tmp_path / "photos" / ("trip" if seed > 3 else "") / f"{seed}.png", seed)
-    return tmp_path / "photos"
+        write_picture(folder / ("trip" if seed > 3 else "") / f"{seed}.png", seed)
+    return folder
 
 
 @pytest.fixture
-def library(tmp_path, photos, tiny_model):
+def photos(tmp_path, _written_photos):
+    """A folder of six pictures: 0.png to 3.png, and trip/4.png and trip/5.png."""
+    return shutil.copytree(_written_photos, tmp_path / "photos")
+
+
+@pytest.fixture(scope="session")
+def _indexed_photos(tmp_path_factory, _written_photos, tiny_model):
+    with Library(tmp_path_factory.mktemp("indexed") / "library") as opened:
+        opened.index([_written_photos], model=tiny_model)
+        return opened.folder
+
+
+@pytest.fixture
+def library(tmp_path, photos, _written_photos, _indexed_photos):
     """`photos`, indexed with the tiny model."""
-    with Library(tmp_path / "library") as opened:
-        opened.index([photos], model=tiny_model)
+    with Library(shutil.copytree(_indexed_photos, tmp_path / "library")) as opened:
+        opened.relocate_folder(_written_photos, photos)
         yield opened
 
 

@@ -8,7 +8,8 @@ from desktop_cir.curation.naming import Item, Items, members_of
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.database import storage_advice
-from desktop_cir.library.groupings import GroupingEdit, Member, ProductKey
+from desktop_cir.library.groupings import GroupingEdit
+from desktop_cir.library.members import Member, ProductKey
 from desktop_cir.library.products import Product
 from desktop_cir.search.request import Request, Round
 

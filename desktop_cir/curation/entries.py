@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from desktop_cir.errors import CirError
 from desktop_cir.library.comparing import comparable
 from desktop_cir.library.content import PictureKey
-from desktop_cir.library.groupings import Member, Place, ProductKey
+from desktop_cir.library.members import Member, Place, ProductKey
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.products import Product
 from desktop_cir.library.store import Store

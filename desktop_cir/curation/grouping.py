@@ -4,7 +4,8 @@ from desktop_cir.curation import entries
 from desktop_cir.curation.entries import Entry
 from desktop_cir.curation.naming import Items, picture_keys_of
 from desktop_cir.library.database import storage_advice
-from desktop_cir.library.groupings import Grouping, GroupingEdit, Groupings, Member
+from desktop_cir.library.groupings import Grouping, GroupingEdit, Groupings
+from desktop_cir.library.members import Member
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.store import Store
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from desktop_cir.library.content import PictureKey
-from desktop_cir.library.groupings import Member, ProductKey
+from desktop_cir.library.members import Member, ProductKey
 from desktop_cir.library.products import Product
 from desktop_cir.library.store import Store
 from desktop_cir.search.sources import pages_at

@@ -10,10 +10,7 @@ from sqlite_utils import Database
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey, inherited
 from desktop_cir.library.database import writing
-from desktop_cir.library.members import Member as Member
-from desktop_cir.library.members import MemberRows, Places, rows_of
-from desktop_cir.library.members import Place as Place
-from desktop_cir.library.members import ProductKey as ProductKey
+from desktop_cir.library.members import Member, MemberRows, Place, Places, rows_of
 
 Kind = Literal["tag", "collection"]
 MAX_NAME_LENGTH = 200
@@ -195,6 +192,9 @@ class Groupings:
             "UPDATE groupings SET name = ?, folded = ? WHERE kind = ? AND folded = ?",
             [new_name, folded(new_name), self._kind, folded(name)],
         )
+        if self._kind == "tag":  # What it was rejected for stays so.
+            query = "UPDATE OR IGNORE rejected_tags SET folded = ? WHERE folded = ?"
+            self._db.execute(query, [folded(new_name), folded(name)])
 
     def _drop_if_empty(self, name: str) -> None:
         if not self.members(name):

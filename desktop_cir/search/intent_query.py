@@ -1,13 +1,13 @@
 """A query that is a sum of evidence."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from desktop_cir.arrays import Floats, unit
-from desktop_cir.search.evidence import Evidence, Finding, Having, Resembling
+from desktop_cir.search.evidence import Evidence, Finding, Having, Leaning, Resembling
 from desktop_cir.search.facts import Fact
 from desktop_cir.search.marks import Shown
 from desktop_cir.search.norms import Norms, Pictures
@@ -17,6 +17,8 @@ from desktop_cir.search.vocabulary import SUBJECT
 # A wish for a value binds hard where it is not met and not at all where it is, so candidates are
 # sought with the values' pull turned down and turned up.
 VALUE_PULLS = (0.3, 2.0)
+# In standard deviations. Most pictures lack any given detail, so the usual one avoids it.
+AVOIDED_FROM = -0.5
 
 # A match is weak when some word of the vocabulary fits it better than the search by this cosine,
 WEAK_TEXT_MARGIN = 0.02
@@ -75,7 +77,7 @@ class IntentQuery:
 
     def meets(self, vectors: Floats) -> Floats:
         pictures = Pictures(vectors, self.norms)
-        shares = np.array([evidence.met(pictures) for _, evidence in self._shown], np.float32)
+        shares = np.array([_as_shown(*each).met(pictures) for each in self._shown], np.float32)
         return shares.reshape(len(self._shown), len(vectors)).T.clip(0, 1)
 
     def is_weak(self, best: Floats) -> bool:
@@ -99,3 +101,10 @@ class IntentQuery:
     @cached_property
     def _shown(self) -> list[tuple[Chip, Evidence]]:
         return list({chip.text: (chip, each) for each, chip in self.findings if chip}.values())
+
+
+def _as_shown(chip: Chip, evidence: Evidence) -> Evidence:
+    """Ranking wants even less of a thing than the reference has, which may have none."""
+    if chip.role == "unwanted" and isinstance(evidence, Leaning):
+        return replace(evidence, threshold=min(evidence.threshold, AVOIDED_FROM))
+    return evidence

@@ -36,6 +36,7 @@ class CurationActions(QObject):
             "C",
         )
         self.collect_again = action(self, "", self._collect_again, "B")
+        self.collect_again.setIconText("Add to the last collection")
         self.note = action(self, "Note…", self._write_note, "N")
         self.remove = action(self, "Remove from here", self._remove, "Del", "Backspace")
         self.moves = [

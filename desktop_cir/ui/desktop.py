@@ -3,13 +3,17 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication
 
 from desktop_cir.errors import CirError
+from desktop_cir.library.pictures import Picture
 from desktop_cir.ui.state.open_library import OpenLibrary
-from desktop_cir.ui.transfer import file_url
+from desktop_cir.ui.transfer import file_url, pack
+from desktop_cir.ui.widgets.text import counted
 
 REVEAL = "Show in Finder" if sys.platform == "darwin" else "Show in folder"
 FILE_MANAGER_SECONDS = 5
@@ -30,6 +34,11 @@ def reveal(library: OpenLibrary, path: Path) -> None:
         lambda _: _select(path),
         then=lambda selected: None if selected else open_file(library, path.parent),
     )
+
+
+def copy(library: OpenLibrary, pictures: Sequence[Picture]) -> None:
+    QApplication.clipboard().setMimeData(pack(pictures, library.folder))
+    library.messages.say(f"Copied {counted(len(pictures), 'picture')}.")
 
 
 def _require(path: Path) -> None:

@@ -1,13 +1,10 @@
-"""The few questions that need a window of their own."""
+"""Questions about a library's folders, its model and its skipped files."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
-    QDialog,
-    QFileDialog,
     QLineEdit,
     QPlainTextEdit,
     QTreeWidget,
@@ -16,41 +13,16 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_cir.encoders.checkpoints import DEFAULT_DOWNLOAD_BYTES, DEFAULT_MODEL
-from desktop_cir.media import READABLE_SUFFIXES
 from desktop_cir.ui import desktop
+from desktop_cir.ui.choosing import choose_folder
 from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
-from desktop_cir.ui.widgets.layouts import STRETCH, Item, column, row
+from desktop_cir.ui.widgets.dialog import Dialog
+from desktop_cir.ui.widgets.layouts import Item, row
 from desktop_cir.ui.widgets.text import Label, file_size, readable, tooltip
 
 MAX_SKIPPED_LISTED = 5000
-
-
-class Dialog(QDialog):
-    """It opens at once and does not block. `confirm` is its main button."""
-
-    def __init__(
-        self, parent: QWidget, title: str, *body: Item, confirm: Offer | None, width: int = 460
-    ) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        buttons = [Button("Cancel" if confirm else "Close", self.reject, look="plain")]
-        if confirm:
-            buttons.append(Button(confirm.text, self.accept, look="primary"))
-            self.accepted.connect(confirm.accept)
-        heading, ending = Label(title, "heading"), row(STRETCH, *buttons)
-        self.setLayout(column(heading, *body, 6, ending, gap=10, margins=(22, 20, 22, 18)))
-        buttons[-1].setDefault(True)
-        self.setMinimumWidth(width)
-        self.resize(width, self.heightForWidth(width))
-        self.open()
-
-
-def choose_folder(parent: QWidget, title: str) -> Path | None:
-    chosen = QFileDialog.getExistingDirectory(parent.window(), title, str(Path.home()))
-    return Path(chosen) if chosen else None
 
 
 def add_folder(parent: QWidget, library: OpenLibrary) -> None:
@@ -66,31 +38,6 @@ def relocate_folder(parent: QWidget, library: OpenLibrary, folder: Path) -> None
 def pick_model(parent: QWidget, library: OpenLibrary) -> None:
     if folder := choose_folder(parent, "Choose the folder that holds the model's config.json"):
         library.indexer.use_model(str(folder))
-
-
-def choose_pictures(parent: QWidget) -> list[Path]:
-    patterns = " ".join(f"*{suffix}" for suffix in sorted(READABLE_SUFFIXES))
-    chosen, _ = QFileDialog.getOpenFileNames(
-        parent.window(),
-        "Search with a picture",
-        filter=f"Pictures ({patterns});;All files (*)",
-        options=QFileDialog.Option.HideNameFilterDetails,
-    )
-    return [Path(each) for each in chosen]
-
-
-def choose_new_library(parent: QWidget) -> Path | None:
-    suggestion = str(Path.home() / "New library")
-    chosen, _ = QFileDialog.getSaveFileName(parent.window(), "Name the new library", suggestion)
-    return Path(chosen) if chosen else None
-
-
-def name_search(parent: QWidget, name: str, rename: Callable[[str], object]) -> None:
-    field = QLineEdit(name)
-    field.setAccessibleName("Name")
-    field.selectAll()
-    confirm = Offer("Save", lambda: rename(field.text()))
-    Dialog(parent, "Name this search", field, confirm=confirm, width=380)
 
 
 def edit_ignore_patterns(parent: QWidget, library: OpenLibrary) -> None:
@@ -154,10 +101,15 @@ def show_skipped(parent: QWidget, library: OpenLibrary) -> None:
         body.append(Label(first, "small"))
     if status.unsupported:
         kinds = ", ".join(f"{n:,} {kind[1:].upper()}" for kind, n in status.unsupported.items())
-        body.append(Label(f"Kinds of file that cannot be read: {kinds}.", "muted", wrap=True))
+        cure = "To search them, save copies in a common format such as JPEG or PNG."
+        body.append(
+            Label(f"Kinds of file that cannot be read: {kinds}. {cure}", "muted", wrap=True)
+        )
     retry = Offer("Retry", lambda: library.indexer.restart(retry=True)) if status.skipped else None
     body = body or [Label("Every file could be read.", "muted", wrap=True)]
-    Dialog(parent, "Skipped files", *body, confirm=retry, width=680 if retry else 460)
+    Dialog(
+        parent, "Skipped files", *body, confirm=retry, cancel="Close", width=680 if retry else 460
+    )
 
 
 def _skipped_table(library: OpenLibrary) -> QTreeWidget:

@@ -3,8 +3,9 @@
 import time
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
+from desktop_cir.ui.choosing import choose_file, choose_new_file
 from desktop_cir.ui.sheets.catalogue_dialog import CatalogueDialog
 from desktop_cir.ui.sheets.duplicates_dialog import DuplicatesDialog
 from desktop_cir.ui.sheets.export_dialog import ExportDialog
@@ -58,21 +59,14 @@ class Errands:
 
     def back_up(self) -> None:
         name = f"{self._library.folder.name} {time.strftime('%Y-%m-%d %H.%M')}.zip"
-        chosen, _ = QFileDialog.getSaveFileName(
-            self._parent.window(),
-            "Back up tags, collections, ratings and searches",
-            str(Path.home() / name),
-            BACKUPS,
-            options=QFileDialog.Option.DontConfirmOverwrite,  # A backup never replaces a file.
-        )
-        if chosen:
-            self._library.back_up(Path(chosen))
+        title = "Back up tags, collections, ratings, searches and labels"
+        if file := choose_new_file(self._parent, title, name, BACKUPS):
+            self._library.back_up(file)
 
     def restore(self) -> None:
         title = "Add what a backup holds. Nothing is replaced"
-        chosen, _ = QFileDialog.getOpenFileName(self._parent.window(), title, "", BACKUPS)
-        if chosen:
-            self._library.restore(Path(chosen))
+        if file := choose_file(self._parent, title, BACKUPS):
+            self._library.restore(file)
 
     def _export(self, selection: Selection) -> None:
         scope = self._library.search.view.scope

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QSlider
 
-from desktop_cir.ui import dialogs
+from desktop_cir.ui import dialogs, naming
+from desktop_cir.ui.about import show_about
 from desktop_cir.ui.settings import APPEARANCES, show_settings
 from desktop_cir.ui.shortcuts import show_shortcuts
 from desktop_cir.ui.training.actions import training_menu
@@ -31,7 +32,9 @@ def menus(window: "Window", space: Workspace) -> list[QMenu]:
     }
     made = [fill_menu(QMenu(title, space), each) for title, each in entries.items()]
     keys = action(space, "Keyboard shortcuts", partial(show_shortcuts, space, made), "Ctrl+/", "F1")
-    return [*made, fill_menu(QMenu("Help", space), [keys])]
+    about = action(space, "About Desktop CIR", partial(show_about, space, space.library))
+    about.setMenuRole(QAction.MenuRole.AboutRole)
+    return [*made, fill_menu(QMenu("Help", space), [keys, about])]
 
 
 def _file(window: "Window", space: Workspace) -> list[QAction | QMenu | None]:
@@ -77,7 +80,7 @@ def _search(space: Workspace) -> list[QAction | None]:
 
     def pin() -> None:
         if current := saved.current:
-            dialogs.name_search(space, current.name, partial(saved.rename, current))
+            naming.name_search(space, saved, current)
 
     pin_action = action(space, "Pin this search…", pin, "Ctrl+S")
     pin_action.setEnabled(False)

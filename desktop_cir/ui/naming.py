@@ -1,14 +1,17 @@
-"""Asking for a tag, a collection or a note."""
+"""Asking for a name or a note."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from desktop_cir.library.groupings import MAX_NAME_LENGTH, MAX_NOTE_LENGTH, Kind
-from desktop_cir.ui.dialogs import Dialog
 from desktop_cir.ui.state.messages import Offer
+from desktop_cir.ui.state.saved import Saved, SavedSearches
+from desktop_cir.ui.widgets.dialog import Dialog
+from desktop_cir.ui.widgets.keys import RETURN_KEYS
 from desktop_cir.ui.widgets.text import readable
 
 MAX_LISTED = 200
@@ -80,9 +83,13 @@ def ask_name(parent: QWidget, title: str, name: str, named: Callable[[str], obje
     Dialog(parent, title, field, confirm=confirm, width=380)
 
 
+def name_search(parent: QWidget, searches: SavedSearches, saved: Saved) -> None:
+    ask_name(parent, "Name this search", saved.name, partial(searches.rename, saved))
+
+
 class _NoteField(QPlainTextEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_return = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        is_return = event.key() in RETURN_KEYS
         if is_return and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             event.ignore()  # It goes on to the dialog, which saves.
         else:

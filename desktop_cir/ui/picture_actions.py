@@ -1,6 +1,7 @@
 """What can be done with the selected pictures, from any menu, key or button."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
@@ -9,13 +10,12 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.pictures import Picture
 from desktop_cir.search.request import MAX_MARKS
-from desktop_cir.ui import desktop, transfer
+from desktop_cir.ui import desktop
 from desktop_cir.ui.curation_actions import CurationActions
 from desktop_cir.ui.state import jobs
 from desktop_cir.ui.state.images import PREVIEW_SIDES, as_image
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.actions import SEPARATOR, action
-from desktop_cir.ui.widgets.text import counted
 
 MAX_OPENED = 20
 
@@ -48,7 +48,7 @@ class PictureActions(QObject):
             "New search from this", lambda keys: search.show_pictures(keys, "afresh"), "Shift+R"
         )
         self.stack = action(self, "Open or close the stack", self._toggle_stack, "S")
-        self.copy = on_pictures("Copy", self._copy, "Ctrl+C")
+        self.copy = on_pictures("Copy", partial(desktop.copy, library), "Ctrl+C")
         self.copy_pixels = on_pictures("Copy as an image", self._copy_pixels, "Ctrl+Shift+C")
         self.export = action(self, "Export the selection…", self.export_wanted.emit)
         self.curation = CurationActions(library, owner)
@@ -68,7 +68,8 @@ class PictureActions(QObject):
         self._enable()
 
     def context_menu(self) -> list[QAction | QMenu | None]:
-        return [*self.menu[:4], *self.curation.in_context, SEPARATOR, *self.menu[4:]]
+        entries = [*self.menu[:4], *self.curation.in_context, SEPARATOR, *self.menu[4:]]
+        return [each for each in entries if each is SEPARATOR or each.isEnabled()]
 
     def _enable(self) -> None:
         sheet = self._library.sheet
@@ -103,10 +104,6 @@ class PictureActions(QObject):
         sheet = self._library.sheet
         if sheet.lead is not None and (picture := sheet.picture(sheet.lead)):
             self._library.listing.toggle_stack(picture.id)
-
-    def _copy(self, pictures: list[Picture]) -> None:
-        QApplication.clipboard().setMimeData(transfer.pack(pictures, self._library.folder))
-        self._library.messages.say(f"Copied {counted(len(pictures), 'picture')}.")
 
     def _copy_pixels(self, pictures: list[Picture]) -> None:
         def copy(pixels: jobs.Pixels) -> None:

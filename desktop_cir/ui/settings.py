@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from desktop_cir.ui.dialogs import Dialog
-from desktop_cir.ui.sheets import style
 from desktop_cir.ui.sheets.controls import Choice, form
 from desktop_cir.ui.widgets.buttons import Button
+from desktop_cir.ui.widgets.dialog import Dialog
 from desktop_cir.ui.widgets.layouts import STRETCH, row
 from desktop_cir.ui.widgets.text import Label
 
@@ -48,8 +47,6 @@ def show_settings(window: "Window") -> None:
         row(Button("Refine this library", refine, look="plain"), STRETCH),
         confirm=None,
     )
-    style.dress(dialog)
-    fields["Appearance"].currentIndexChanged.connect(lambda: style.dress(dialog))
 
 
 def _choice(

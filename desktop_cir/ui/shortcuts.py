@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
-from desktop_cir.ui.dialogs import Dialog
+from desktop_cir.ui.widgets.dialog import Dialog
 from desktop_cir.ui.widgets.layouts import STRETCH, column, row
 from desktop_cir.ui.widgets.text import Label
 

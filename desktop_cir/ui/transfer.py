@@ -11,8 +11,8 @@ from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
 from PIL import Image
-from PySide6.QtCore import QMimeData, QUrl
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage
 
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
@@ -67,6 +67,12 @@ def is_selection(data: QMimeData) -> bool:
 def named_pictures(data: QMimeData, library: Path) -> Sequence[PictureKey | Path]:
     """Those that the library could have already, unlike pasted pixels."""
     return _own_keys(data, library) or _paths(_links(data))
+
+
+def accept_as_copy(event: QDropEvent, is_wanted: bool = True) -> None:
+    """Never the move that a file manager may propose, after which it would delete the file."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(is_wanted and event.dropAction() == Qt.DropAction.CopyAction)
 
 
 def offers_pictures(data: QMimeData) -> bool:

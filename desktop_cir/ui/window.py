@@ -13,12 +13,14 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from desktop_cir.api import default_library, is_library, library_folder
 from desktop_cir.errors import CirError
 from desktop_cir.indexing.pipeline import Encoding
-from desktop_cir.ui import dialogs
+from desktop_cir.ui.choosing import choose_folder, choose_new_file
 from desktop_cir.ui.menus import menus
 from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.state.preferences import Preferences
 from desktop_cir.ui.widgets import theme
+from desktop_cir.ui.widgets.dialog import Dialog
+from desktop_cir.ui.widgets.layouts import fitting_on_screen
 from desktop_cir.ui.widgets.text import Label, readable
 from desktop_cir.ui.workspace import Workspace
 
@@ -27,7 +29,6 @@ RUN_ENDS = (
 )
 FIRST_SIZE = QSize(1360, 860)
 LEAST_WIDTH = 960  # Below this, a page's columns have no room for their words.
-ROOM_FOR_FRAME = QSize(24, 56)  # The title bar and borders come on top of a window's size.
 
 
 class Window(QMainWindow):
@@ -43,7 +44,7 @@ class Window(QMainWindow):
         self.setWindowIcon(theme.app_icon())
         self.setMinimumWidth(LEAST_WIDTH)
         if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
-            self.resize((self.screen().availableSize() - ROOM_FOR_FRAME).boundedTo(FIRST_SIZE))
+            self.resize(fitting_on_screen(self, FIRST_SIZE))
         self.workspace = self._open(library)
 
     @property
@@ -80,11 +81,11 @@ class Window(QMainWindow):
             self.library.messages.warn(CirError(f"There is no library in {folder}. {cure}"))
 
     def choose_library(self) -> None:
-        if folder := dialogs.choose_folder(self, "Open a library"):
+        if folder := choose_folder(self, "Open a library"):
             self.open_existing(folder)
 
     def choose_new_library(self) -> None:
-        if folder := dialogs.choose_new_library(self):
+        if folder := choose_new_file(self, "Name the new library", "New library"):
             self.switch_to(folder)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -104,7 +105,7 @@ class Window(QMainWindow):
 
         if training.is_running and not QApplication.activeModalWidget():
             about = Label(RUN_ENDS, "muted", wrap=True)
-            dialogs.Dialog(self, "Stop training?", about, confirm=Offer(verb, stop_and_leave))
+            Dialog(self, "Stop training?", about, confirm=Offer(verb, stop_and_leave))
             return True
         return False
 

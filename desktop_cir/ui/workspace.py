@@ -8,7 +8,8 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDragLeaveEvent, QDragMoveEv
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from desktop_cir.errors import CirError
-from desktop_cir.ui import dialogs, transfer
+from desktop_cir.ui import transfer
+from desktop_cir.ui.choosing import choose_pictures
 from desktop_cir.ui.errands import Errands
 from desktop_cir.ui.pages import Pages
 from desktop_cir.ui.panes import drop_zones
@@ -169,10 +170,7 @@ class Workspace(QWidget):
 
     def _aim(self, event: QDropEvent) -> None:
         self.drop_zones.point_at(self.centre.mapFrom(self, event.position().toPoint()))
-        # Never the move that a file manager may propose, after which it would delete the file.
-        event.setDropAction(Qt.DropAction.CopyAction)
-        is_copy = event.dropAction() == Qt.DropAction.CopyAction
-        event.setAccepted(is_copy and self.drop_zones.chosen is not None)
+        transfer.accept_as_copy(event, self.drop_zones.chosen is not None)
 
     def _receive(self, data: QMimeData, use: Use) -> None:
         if table := transfer.table_in(data):
@@ -198,7 +196,7 @@ class Workspace(QWidget):
         self.errands.show_filters(self.centre.header.tools.filters)
 
     def _choose_pictures(self) -> None:
-        if paths := dialogs.choose_pictures(self):
+        if paths := choose_pictures(self):
             self.library.search.show_pictures(paths)
 
     def _new_search(self) -> None:
@@ -255,6 +253,7 @@ class Workspace(QWidget):
             (actions.redo, "Redo", library.undo.undone),
         ):
             each.setEnabled(bool(steps))
+            each.setIconText(verb)  # for the list of keys
             each.setText(f"{verb} {steps[-1].name}" if steps else verb)
         actions.view.filters.setEnabled(library.holdings.now.status.pictures > 0)
         actions.view.more.setEnabled(library.search.view.collection is not None)

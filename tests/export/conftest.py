@@ -1,12 +1,9 @@
 import csv
-import shutil
 import sys
 
 import pytest
 
-from desktop_cir import Library
 from desktop_cir.cli import main
-from tests.helpers import write_picture
 
 HEADER = [
     *("Handle", "Title", "Option1 Name", "Option1 Value", "Variant SKU", "Variant Price"),
@@ -43,26 +40,14 @@ def read_csv(file):
         return list(csv.reader(stream))
 
 
-@pytest.fixture(scope="session")
-def _indexed_once(tmp_path_factory, tiny_model):
-    folder = tmp_path_factory.mktemp("shop")
-    for seed in range(6):
-        write_picture(folder / "photos" / ("trip" if seed > 3 else "") / f"{seed}.png", seed)
-    with Library(folder / "library") as opened:
-        opened.index([folder / "photos"], model=tiny_model)
-    return folder
-
-
 @pytest.fixture
-def shop(tmp_path, photos, _indexed_once):
+def shop(tmp_path, photos, library):
     """`photos` with a catalogue, and "Autumn": the red boot, 3.png, the bag and the hat."""
-    with Library(shutil.copytree(_indexed_once / "library", tmp_path / "library")) as library:
-        library.relocate_folder(_indexed_once / "photos", photos)
-        import_rows(library, tmp_path / "shop.csv", ROWS)
-        product = library.collections.product
-        members = [product("00102"), photos / "3.png", product("bag"), product("301")]
-        library.collections.add("Autumn", members)
-        yield library
+    import_rows(library, tmp_path / "shop.csv", ROWS)
+    product = library.collections.product
+    members = [product("00102"), photos / "3.png", product("bag"), product("301")]
+    library.collections.add("Autumn", members)
+    return library
 
 
 @pytest.fixture

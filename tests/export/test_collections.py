@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from desktop_cir import CirError, Library
 from desktop_cir.curation import Edits, collecting
 from desktop_cir.library.content import PictureKey
-from desktop_cir.library.groupings import Grouping, ProductKey
+from desktop_cir.library.groupings import Grouping
+from desktop_cir.library.members import ProductKey
 from desktop_cir.library.ratings import Ratings
 from desktop_cir.library.restoring import Restored
 from desktop_cir.library.store import Store

@@ -38,6 +38,12 @@ def test_what_is_accepted_or_rejected_is_not_suggested_again(sample_library, cha
     assert queued(sample_library) == set(chairs[1:])
 
 
+def test_a_rejection_follows_its_tag_to_a_new_name(sample_library, chairs):
+    sample_library.words.reject("Lounge", chairs[0])
+    sample_library.tags.rename("Lounge", "Parlour")
+    assert sample_library.words.reject("Parlour", chairs[0]) == 0
+
+
 def test_a_rejection_comes_back_from_a_backup(sample_library, chairs, tmp_path):
     sample_library.words.reject("Lounge", chairs[0])
     sample_library.backup(tmp_path / "backup")

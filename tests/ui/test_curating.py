@@ -1,6 +1,7 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog
 
+from desktop_cir import Round
 from desktop_cir.ui.state import listing
 from tests.ui.user import files
 
@@ -142,6 +143,14 @@ def test_backing_up_restoring_and_finding_duplicates(user, tmp_path, monkeypatch
     user.wait(lambda: user.sees("Restored 1 tag.") and user.count_of("keep") == 1)
     user.press("Ctrl+Shift+D")
     assert user.dialog().windowTitle() == "Duplicates"
+
+
+def test_restoring_only_labels_says_so(user, library, photos, tmp_path):
+    label = library.labels.add((Round(text="red"),), photos / "0.png")
+    library.backup(tmp_path / "b.zip")
+    library.labels.delete([label])
+    user.library.restore(tmp_path / "b.zip")
+    user.wait(lambda: user.sees("Restored 1 label."))
 
 
 def test_browsing_shows_each_product_through_the_variant_that_fits(

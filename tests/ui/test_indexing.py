@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 
 import psutil
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QTreeWidget
@@ -32,6 +33,19 @@ def test_a_first_run_asks_before_downloading_and_survives_a_failure(
     )
     if os.name == "posix":
         assert any(child.nice() > 0 for child in psutil.Process().children())
+
+
+def test_a_download_can_be_cancelled(open_window, tmp_path, photos, monkeypatch):
+    user = open_window(tmp_path / "new")
+    with socket.create_server(("127.0.0.1", 0)) as silent_hub:
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{silent_hub.getsockname()[1]}")
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty-hub"))
+        monkeypatch.delenv("HF_HUB_OFFLINE")
+        user.drop(files(photos))
+        user.push("Download 1.5 GB")
+        user.push("Cancel")
+        assert user.sees("Download the model")
+        assert user.library.indexer.progress is None
 
 
 def test_the_sample_is_drawn_into_a_library_of_its_own(open_window, preferences, tmp_path):
@@ -154,7 +168,9 @@ def test_changing_the_model(user, other_tiny_model, tmp_path):
 
 
 def test_libraries_are_made_opened_and_switched(user, library, tmp_path, pick_folder, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "R&D"), ""))
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *_, **__: (str(tmp_path / "R&D"), "")
+    )
     user.choose("File", "New library…")
     user.wait(lambda: user.button("Choose a folder"))
     assert user.window.windowTitle() == "R&D"

@@ -290,3 +290,13 @@ def test_searches_are_saved_and_resume_after_a_restart(user, open_window, librar
     assert (pinned.pinned, library.resume(pinned).rounds) == (True, rounds)
     user.push("Undo", user.space.toast)
     user.wait(lambda: user.sidebar_row("in red, no logo, darker"))
+
+
+def test_a_search_that_is_made_twice_is_listed_and_deleted_once(user, library):
+    for text in ("red", "blue", "red"):
+        user.press("Ctrl+N")
+        user.say(text)
+    user.wait(lambda: [each.name for each in user.library.saved.all] == ["red", "blue"])
+    user.choose_for_row("red", "Delete")
+    user.wait(lambda: not user.sidebar_row("red"))
+    assert [each.name for each in library.saved_searches()] == ["blue"]

@@ -1,3 +1,5 @@
+from importlib import metadata
+
 from desktop_cir.ui.sheets.controls import Choice
 from tests.helpers import write_picture
 
@@ -28,3 +30,9 @@ def test_settings_apply_at_once_and_are_remembered(user, open_window, library, p
     user.push("Refine this library", user.dialog())
     user.wait(lambda: not hasty())
     assert user.library.indexer.encoding.speed == "normal"
+
+
+def test_about_names_the_release_and_the_log(user):
+    user.choose("Help", "About Desktop CIR")
+    assert user.sees(f"Desktop CIR {metadata.version('desktop-cir')}")
+    assert user.button("desktop-cir.log")

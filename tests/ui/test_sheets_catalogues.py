@@ -8,7 +8,7 @@ from desktop_cir.ui.sheets.catalogue_dialog import CatalogueDialog
 from tests.helpers import write_picture
 from tests.ui import test_sheets_common as common
 
-_indexed_once, shop, desk = common._indexed_once, common.shop, common.desk
+shop, desk = common.shop, common.desk
 
 BAGS = (
     "sku,name,label,price,image\n007,<b>Tote</b>,Big bag,20,3.png\n008,Clutch,Small bag,30,no.png\n"

@@ -19,7 +19,7 @@ from desktop_cir.ui.widgets import theme
 from tests.export import conftest as exports
 from tests.ui.user import User
 
-_indexed_once, shop = exports._indexed_once, exports.shop
+shop = exports.shop
 
 
 class SheetUser(User):
@@ -104,11 +104,9 @@ def test_a_dialog_fits_a_small_screen_and_tab_reaches_its_named_controls(
 
 def test_an_open_dialog_follows_the_theme(desk):
     dialog = DuplicatesDialog(desk.window, desk.library)
-    before = dialog.styleSheet()
-    theme.apply("dark")
-    canvas = theme.colour("canvas").name().removeprefix("#")
-    desk.wait(lambda: dialog.styleSheet() != before)
-    assert canvas in dialog.styleSheet()
+    for appearance in ("dark", "light"):
+        theme.apply(appearance)
+        assert dialog.grab().toImage().pixelColor(2, 2) == theme.colour("chrome")
 
 
 def test_the_jobs_load_no_qt_and_the_sheets_no_model():

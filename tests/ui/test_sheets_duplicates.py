@@ -6,7 +6,7 @@ from desktop_cir.search.duplicate_groups import DuplicateGroup
 from desktop_cir.ui.sheets.duplicates_dialog import DuplicatesDialog
 from tests.ui import test_sheets_common as common
 
-_indexed_once, shop, desk = common._indexed_once, common.shop, common.desk
+shop, desk = common.shop, common.desk
 
 
 def test_exact_and_near_copies_are_listed_and_revealed(desk, shop, photos):

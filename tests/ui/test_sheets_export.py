@@ -4,14 +4,14 @@ import pytest
 
 from desktop_cir.curation import Entry
 from desktop_cir.export.destination import drafting
-from desktop_cir.library.groupings import ProductKey
+from desktop_cir.library.members import ProductKey
 from desktop_cir.ui.sheets import jobs
 from desktop_cir.ui.sheets.export_dialog import ExportDialog
 from desktop_cir.ui.state.selection import Selection
 from tests.export.conftest import HEADER, read_csv
 from tests.ui import test_sheets_common as common
 
-_indexed_once, shop, desk = common._indexed_once, common.shop, common.desk
+shop, desk = common.shop, common.desk
 
 
 @pytest.fixture
@@ -35,6 +35,12 @@ def export(desk, dialog, button="Export"):
 
 def ticked(dialog):
     return [row.text for row in dialog.options.columns.rows if row.tick == "on"]
+
+
+def test_pictures_alone_are_offered_no_columns_of_products(desk, shop, photos, out):
+    dialog = open_on(desk, out, "Lookbook", picture_ids=[shop.find(photos / "3.png").id])
+    assert ticked(dialog) == ["Title"]
+    assert not dialog.options.currency.isVisible()
 
 
 def test_documents_show_no_cost_price_unless_it_is_ticked_for_them(desk, out):

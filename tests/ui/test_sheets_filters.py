@@ -4,13 +4,14 @@ from PySide6.QtCore import QPoint
 from desktop_cir.library.conditions import Condition
 from desktop_cir.library.fields import FieldSummary
 from desktop_cir.ui.sheets.filter_fields import COLUMN_ICONS, GROUPS
-from desktop_cir.ui.sheets.filter_panel import FilterPanel, describe
+from desktop_cir.ui.sheets.filter_panel import FilterPanel
 from desktop_cir.ui.sheets.filter_ranges import RangeEditor
+from desktop_cir.ui.sheets.filter_words import describe
 from desktop_cir.ui.widgets.buttons import Icon
 from tests.helpers import write_picture
 from tests.ui import test_sheets_common as common
 
-_indexed_once, shop, desk = common._indexed_once, common.shop, common.desk
+shop, desk = common.shop, common.desk
 
 
 def open_on(desk, *where):

@@ -18,7 +18,7 @@ _ASPECT_RATIOS = (None, 1, 12 / 10, 4 / 3, 3 / 2, 16 / 9, 5 / 4, 2)
 
 def read(request: Request) -> Raster:
     if not INSTALLED:
-        raise UnreadableError("JPEG XL needs an extra: pip install 'desktop-cir[jxl]'.")
+        raise UnreadableError("JPEG XL needs an extra: pip install pillow-jxl-plugin.")
     import pillow_jxl  # noqa: F401 (importing registers the format)
 
     # The plugin decodes while it opens, which is too late to refuse.

@@ -55,6 +55,7 @@ class Centre(QFrame):
         self._reread = Offer("Retry", library.holdings.refresh)
         self._everywhere = Offer("Show all pictures", lambda: library.search.set_scope(None))
         self._unfiltered = Offer("Clear the filters", lambda: library.search.set_filters(()))
+        self._cancel = Offer("Cancel", library.indexer.cancel_download)
         self._undo = Offer("Undo", library.undo.undo)
         for source in (library.holdings, library.indexer, library.listing, library.search):
             source.changed.connect(self._follow)
@@ -120,7 +121,8 @@ class Centre(QFrame):
             icon, title, note = "image", "Reading the pictures", "You can search as they appear."
         else:
             icon, title, note = "paint-brush", "Making the sample", "It is a library of its own."
-        return Wording(icon, title, text, footnote=note, progress=progress)
+        offers = (self._cancel,) if self._library.indexer.is_downloading else ()
+        return Wording(icon, title, text, offers, note, progress)
 
     def _preparations(self) -> Progress | None:
         """If the indexer began them first, the engine waits for it and reports nothing."""

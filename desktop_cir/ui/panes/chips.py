@@ -19,12 +19,12 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea, QToolTip
 
 from desktop_cir.search.reply import Chip, FilterChip
 from desktop_cir.search.request import MAX_CHARACTERS, ChipEdit, Round
-from desktop_cir.ui.panes.thumb import REMOVE_KEYS
 from desktop_cir.ui.sheets.filter_words import describe
 from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.actions import pop_up
+from desktop_cir.ui.widgets.keys import EDIT_KEYS, REMOVE_KEYS, RETURN_KEYS
 from desktop_cir.ui.widgets.layouts import Flow, panel, refill
 from desktop_cir.ui.widgets.painting import draw_icon, draw_text, fill, inset, outline, painting
 from desktop_cir.ui.widgets.pills import Pill
@@ -120,7 +120,7 @@ class ChipButton(QPushButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in REMOVE_KEYS:
             self._offers["remove"].accept()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+        elif event.key() in EDIT_KEYS:
             self._open_editor()
         else:
             super().keyPressEvent(event)
@@ -158,7 +158,7 @@ class _Editor(QLineEdit):
         self.selectAll()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in RETURN_KEYS:
             self._finished(self.text().strip())
         elif event.key() == Qt.Key.Key_Escape:
             self._finished(self._original)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QPaintEvent
-from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from desktop_cir.library.pictures import Picture
 from desktop_cir.search.reply import Chip
@@ -16,6 +16,7 @@ from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.layouts import STRETCH, Item, column, panel, row
 from desktop_cir.ui.widgets.painting import LEFT, draw_icon, draw_text, fill, outline, painting
+from desktop_cir.ui.widgets.pressable import Pressable
 from desktop_cir.ui.widgets.text import Label, Line, file_size, readable, short_path, tooltip
 
 MAX_FILES = 8
@@ -74,23 +75,18 @@ def file_rows(library: OpenLibrary, files: Sequence[Picture | Path]) -> list[QWi
     return rows
 
 
-class FileRow(QPushButton):
+class FileRow(Pressable):
     """Pressing it shows the file in its folder."""
 
     def __init__(self, library: OpenLibrary, file: Picture | Path) -> None:
-        super().__init__()
         self.path = file if isinstance(file, Path) else file.path
+        super().__init__(partial(desktop.reveal, library, self.path))
         self._note = self.path.parent.name
         if isinstance(file, Picture):
             self._note = f"{dimensions(file)} · {'offline' if file.offline else self._note}"
         self.setFixedHeight(40)
         self.setAccessibleName(readable(f"{self.path.name}, {self._note}"))
         self.setToolTip(tooltip(short_path(self.path), desktop.REVEAL))
-        self.setAutoDefault(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        reveal = partial(desktop.reveal, library, self.path)
-        self.clicked.connect(lambda: reveal())
 
     def paintEvent(self, _: QPaintEvent) -> None:
         width, middle = self.width() - 44, Qt.TextElideMode.ElideMiddle

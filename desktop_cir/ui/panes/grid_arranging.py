@@ -1,6 +1,6 @@
 """Dragging a collection's cards to another place in it."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
 from PySide6.QtGui import QDropEvent
 
 from desktop_cir.ui import transfer
@@ -37,8 +37,7 @@ class GridArranging(QObject):
         else:
             self._scroller.start()
             self._grid.show_insertion(self._gap()[1])
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        transfer.accept_as_copy(event)
         return True
 
     def _follow(self) -> None:

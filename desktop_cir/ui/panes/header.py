@@ -52,8 +52,8 @@ class Header(QWidget):
         self.tools = ViewTools(library, actions.view)
         self.chips.filters_wanted.connect(actions.view.filters.trigger)
         self.closeness = self._closeness_slider()
-        self._close = Label(look="small")
-        self._closeness_row = panel(row(Label("Explore", "small"), self.closeness, self._close))
+        explore, stay = Label("Explore", "small"), Label("Stay close", "small")
+        self._closeness_row = panel(row(explore, self.closeness, stay))
         self._title, self._count = Line(look="heading"), Label(look="muted")
         self._title_row = panel(row(self._title, self._count, margins=(2, 0, 4, 0)))
         self._title_row.setFixedHeight(CHIP_HEIGHT)
@@ -102,7 +102,7 @@ class Header(QWidget):
         slider.setAccessibleName("From exploring to staying close to the picture")
         slider.setRange(0, CLOSENESS_STEPS)
         slider.setPageStep(CLOSENESS_STEPS // 4)
-        slider.setFixedWidth(96)
+        slider.setFixedWidth(80)
         slider.setTracking(False)  # One drag is one step to undo.
         slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         slider.valueChanged.connect(self._set_closeness)
@@ -128,7 +128,6 @@ class Header(QWidget):
         self._scope.setVisible(has_rounds and scope is not None)
         self._scope.relabel(f"In {scope.title[:24]}" if scope else "", "x-circle")
         self.update_results.setVisible(self._library.listing.is_outdated)
-        self._close.setText("Close to this picture" if self._references else "Closest matches")
         self._closeness_row.setVisible(search.has_query)
         if not self.closeness.isSliderDown():
             self.closeness.setValue(round(search.marks.closeness * CLOSENESS_STEPS))

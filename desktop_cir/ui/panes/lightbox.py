@@ -14,7 +14,7 @@ from desktop_cir.ui.widgets.actions import pop_up
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import STRETCH, column, row
 from desktop_cir.ui.widgets.painting import CENTRE, LEFT, draw_text, fitted, painting
-from desktop_cir.ui.widgets.pills import Stars
+from desktop_cir.ui.widgets.stars import Stars
 from desktop_cir.ui.widgets.text import file_size
 
 BAR = 56

@@ -3,8 +3,8 @@
 from statistics import median_low
 
 from cachetools import LRUCache, cached
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter
 
 from desktop_cir.library.content import Facts
 from desktop_cir.media.transparency import DARK, GREY, WHITE
@@ -31,32 +31,57 @@ def draw_mounted(painter: QPainter, card: QRect, image: QImage, facts: Facts, ra
     elif whole.width() * whole.height() >= LEAST_KEPT * card.width() * card.height():
         draw_image(painter, card, image, radius)
         return
-    if not is_page and (ground := _ground(image, facts.transparent)):
-        fill(painter, card, QColor(*ground), radius)
+    if not is_page:
+        _draw_ground(painter, card, image, facts.transparent, radius)
     draw_whole_image(painter, whole, image, radius, card)
 
 
 def draw_whole(painter: QPainter, card: QRect, image: QImage, radius: int) -> None:
     """Never cropped, for when every detail may be the point."""
-    if ground := _ground(image, False):
-        fill(painter, card, QColor(*ground), radius)
+    _draw_ground(painter, card, image, False, radius)
     draw_whole_image(painter, fitted(image.size(), card), image, radius, card)
 
 
-@cached(LRUCache(2000), key=lambda image, _: image.cacheKey())
-def _ground(image: QImage, is_transparent: bool) -> Rgb | None:
+def _draw_ground(
+    painter: QPainter, card: QRect, image: QImage, is_transparent: bool, radius: int
+) -> None:
     """The picture's own background, if it has a plain one that can go on to the card's edge."""
-    spots = {spot for at in EDGE_STOPS for end in (0, 1) for spot in ((at, end), (end, at))}
-    right, bottom = image.width() - 1, image.height() - 1
-    pixels = (image.pixelColor(round(x * right), round(y * bottom)) for x, y in sorted(spots))
-    edge = [(each.red(), each.green(), each.blue()) for each in pixels]
+    ground, (left, right, top, bottom) = _ground(image, is_transparent)
+    if ground and is_transparent:
+        fill(painter, card, QColor(*ground), radius)
+    elif ground:
+        # Each side carries on in the shades of its own edge, so that no seam shows.
+        box = QRectF(card)
+        is_narrow = image.width() * card.height() < image.height() * card.width()
+        along = box.bottomLeft() if is_narrow else box.topRight()
+        x, y = (box.width() / 2, 0) if is_narrow else (0, box.height() / 2)
+        first, second = (left, right) if is_narrow else (top, bottom)
+        for part, edge in ((box, first), (box.adjusted(x, y, 0, 0), second)):
+            shades = QLinearGradient(box.topLeft(), along)
+            shades.setStops(
+                [(at, QColor(*each)) for at, each in zip(EDGE_STOPS, edge, strict=True)]
+            )
+            fill(painter, part, QBrush(shades), radius)
+
+
+@cached(LRUCache(2000), key=lambda image, _: image.cacheKey())
+def _ground(image: QImage, is_transparent: bool) -> tuple[Rgb | None, list[list[Rgb]]]:
+    """The background's colour if it is plain, and the left, right, top and bottom edges."""
+
+    def colour_at(x: float, y: float) -> Rgb:
+        pixel = image.pixelColor(round(x * (image.width() - 1)), round(y * (image.height() - 1)))
+        return pixel.red(), pixel.green(), pixel.blue()
+
+    edges = [[colour_at(end, at) for at in EDGE_STOPS] for end in (0, 1)]
+    edges += [[colour_at(at, end) for at in EDGE_STOPS] for end in (0, 1)]
+    around = [each for edge in edges for each in edge]
 
     def count(colour: Rgb, within: int = SAME_COLOUR) -> int:
-        gaps = (max(abs(a - b) for a, b in zip(colour, each, strict=True)) for each in edge)
+        gaps = (max(abs(a - b) for a, b in zip(colour, each, strict=True)) for each in around)
         return sum(gap <= within for gap in gaps)
 
     if is_transparent:
-        return max((WHITE, DARK, GREY), key=count)
-    red, green, blue = map(median_low, zip(*edge, strict=True))
+        return max((WHITE, DARK, GREY), key=count), edges
+    red, green, blue = map(median_low, zip(*around, strict=True))
     usual = red, green, blue
-    return usual if count(usual, SAME_BACKDROP) == len(edge) else None
+    return usual if count(usual, SAME_BACKDROP) == len(around) else None, edges

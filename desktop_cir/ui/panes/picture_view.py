@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop_cir.library.content import Facts, PictureKey
-from desktop_cir.ui.panes.mounting import draw_mounted
+from desktop_cir.ui.panes.mounting import draw_mounted, draw_whole
 from desktop_cir.ui.state.images import Images
 from desktop_cir.ui.widgets.painting import draw_whole_image, fill, fitted, outline, painting
 
@@ -29,7 +29,7 @@ class PictureView(QWidget):
     def show_picture(
         self, key: PictureKey, original_size: QSize, facts: Facts | None = None
     ) -> None:
-        """Given its facts, a cut-out is mounted as on its card."""
+        """Given its facts, it is mounted as on its card."""
         self.key, self.original_size, self._facts = key, original_size, facts
         self.update()
 
@@ -54,6 +54,8 @@ class PictureView(QWidget):
             image = self.image()
             if image and self._facts and self._facts.transparent:
                 draw_mounted(painter, self.rect(), image, self._facts, RADIUS)
+            elif image and self._facts:
+                draw_whole(painter, self.rect(), image, RADIUS)
             elif image:
                 draw_whole_image(painter, box, image, RADIUS, self.rect())
             outline(painter, self.rect(), "hairline", RADIUS)

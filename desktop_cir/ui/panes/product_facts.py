@@ -56,6 +56,8 @@ class ProductFacts(QWidget):
 def _cells(product: Product) -> dict[str, str]:
     """Without those that the title, price and SKU above them show already."""
     above = {"", product.title, product.sku, price_of(product)}
+    if product.price is not None:
+        above |= {f"{product.price:g}", f"{product.price:.2f}"}
     cells, options = dict(product.fields), {}
     for header in filter(OPTION_NAME.fullmatch, product.fields):
         values = (each for each in cells if each.lower().startswith(f"{header[:-4].lower()}value"))

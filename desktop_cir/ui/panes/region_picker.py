@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainterPath, QPaintEvent
 
 from desktop_cir.search.request import Crop
 from desktop_cir.ui.panes.picture_view import RADIUS, PictureView
-from desktop_cir.ui.panes.thumb import REMOVE_KEYS
 from desktop_cir.ui.state.images import Images
+from desktop_cir.ui.widgets.keys import REMOVE_KEYS, RETURN_KEYS
 from desktop_cir.ui.widgets.painting import fill, outline, painting
 from desktop_cir.ui.widgets.theme import colour
 
@@ -109,7 +109,7 @@ class RegionPicker(PictureView):
             resized = region.adjusted(0, 0, step.x(), step.y())
             self._region = _kept_inside(resized if is_resize else region.translated(step))
             self.update()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in RETURN_KEYS:
             self._apply()
         elif event.key() in REMOVE_KEYS:
             self.pick_whole()

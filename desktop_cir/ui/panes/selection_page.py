@@ -21,7 +21,8 @@ from desktop_cir.ui.state.extras import Extras, subject
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import STRETCH, Flow, column, panel, refill, row
-from desktop_cir.ui.widgets.pills import Pill, Stars
+from desktop_cir.ui.widgets.pills import Pill
+from desktop_cir.ui.widgets.stars import Stars
 from desktop_cir.ui.widgets.suggestion import Suggestion
 from desktop_cir.ui.widgets.text import Label, Line, counted
 

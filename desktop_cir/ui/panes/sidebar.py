@@ -19,13 +19,13 @@ from desktop_cir.library.groupings import Kind
 from desktop_cir.ui import desktop, dialogs, naming, transfer
 from desktop_cir.ui.panes.sidebar_entries import MORE, entries_of
 from desktop_cir.ui.panes.sidebar_rows import Entry, Row, RowPainter, button_box, icon_box
-from desktop_cir.ui.panes.thumb import REMOVE_KEYS
 from desktop_cir.ui.state.curator import KINDS, Chosen, Group
 from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.state.saved import Saved
 from desktop_cir.ui.state.view import Scope
 from desktop_cir.ui.widgets.actions import SEPARATOR, pop_up
+from desktop_cir.ui.widgets.keys import PICK_KEYS, REMOVE_KEYS
 
 
 class Sidebar(QTreeWidget):
@@ -117,7 +117,7 @@ class Sidebar(QTreeWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row, key = self.currentItem(), event.key()
         entry = row.entry if isinstance(row, Row) else Entry("")
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        if key in PICK_KEYS:
             self._activate(entry)
         elif entry.folder and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self._library.folder_tree.set_open(entry.folder, key == Qt.Key.Key_Right)
@@ -148,9 +148,7 @@ class Sidebar(QTreeWidget):
     def _aim(self, event: QDropEvent) -> Entry | None:
         row = self.itemAt(event.position().toPoint())
         is_target = isinstance(row, Row) and (row.entry.group or row.entry.adds in KINDS)
-        # Never the move that a file manager may propose, after which it would delete the file.
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.setAccepted(bool(is_target) and event.dropAction() == Qt.DropAction.CopyAction)
+        transfer.accept_as_copy(event, bool(is_target))
         self._show_target(row.entry if isinstance(row, Row) and event.isAccepted() else None)
         return self._painter.drop_target
 
@@ -227,7 +225,7 @@ class Sidebar(QTreeWidget):
         return offers
 
     def _rename(self, saved: Saved) -> None:
-        dialogs.name_search(self, saved.name, partial(self._library.saved.rename, saved))
+        naming.name_search(self, self._library.saved, saved)
 
     def _follow(self) -> None:
         entries = entries_of(self._library)

@@ -22,6 +22,7 @@ from desktop_cir.ui.state.saved import Saved
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.painting import (
     RIGHT,
+    SMOOTH,
     draw_icon,
     draw_image,
     draw_text,
@@ -92,9 +93,7 @@ class RowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, box, state = self._entry(index), option.rect, option.state
         painter.save()
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-        )
+        painter.setRenderHints(SMOOTH)
         if entry == self.drop_target:
             target = box.adjusted(0, 0 if entry.icon or entry.is_hint else 13, 0, 0)
             fill(painter, target, "accent_soft", 7)

@@ -26,6 +26,13 @@ class StatusBar(QFrame):
         self._icon, self._bar = Icon("check-circle", size=15), ProgressBar(72)
         self.state = Line(look="small", elide=Qt.TextElideMode.ElideRight)
         self.pause = Button("", self._toggle_pause, look="link", icon_only=True, height=SMALL)
+        self._cancel = Button(
+            "Cancel the download",
+            self._indexer.cancel_download,
+            icon="x",
+            icon_only=True,
+            height=SMALL,
+        )
         self.skipped = Button("", lambda: dialogs.show_skipped(self, library), height=SMALL)
         self.offline = Button("", self._explain_offline, height=SMALL)
         self.device = Button("", self._explain_device, height=SMALL)
@@ -46,7 +53,7 @@ class StatusBar(QFrame):
         self.setFixedHeight(33)
         self.setLayout(
             row(
-                *(self._icon, self._bar, self.pause, self.state),
+                *(self._icon, self._bar, self.pause, self._cancel, self.state),
                 row(self.skipped, self.offline, self.training, gap=0),
                 *(STRETCH, self._selected, self.device, self._sizing),
                 row(
@@ -78,6 +85,7 @@ class StatusBar(QFrame):
         self.pause.relabel(
             *("Resume", "play-fill") if indexer.is_paused else ("Pause", "pause-fill")
         )
+        self._cancel.setVisible(indexer.is_downloading)
         skipped = len(status.skipped) + sum(status.unsupported.values())
         self.skipped.setVisible(skipped > 0)
         self.skipped.relabel(f"{skipped:,} skipped", "warning")
@@ -96,7 +104,8 @@ class StatusBar(QFrame):
         progress = self._library.training.progress
         self.training.setVisible(progress is not None and self._library.place.now != "train")
         if progress:
-            words = " · ".join(filter(None, ("Training", time_left(progress))))
+            # Each step has a share of its own, which alone would read as the run's.
+            words = " · ".join(filter(None, ("Training", progress.label, time_left(progress))))
             self.training.relabel(words, "chart-line-up")
 
     def _state(self) -> tuple[str, str, str]:

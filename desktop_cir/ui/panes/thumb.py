@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPaintEvent
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import QPoint, QRect, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPaintEvent
 
 from desktop_cir.library.content import PictureKey
 from desktop_cir.search.request import Crop, Source
 from desktop_cir.ui.panes.dragging import is_drag
 from desktop_cir.ui.state.images import Images
-from desktop_cir.ui.widgets.painting import draw_icon, draw_image, fill, outline, painting
+from desktop_cir.ui.widgets.painting import draw_icon, draw_image, fill, inset, outline, painting
+from desktop_cir.ui.widgets.pressable import Removable
 from desktop_cir.ui.widgets.text import tooltip
-
-REMOVE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 def as_key(source: Source) -> PictureKey:
@@ -21,7 +19,7 @@ def as_key(source: Source) -> PictureKey:
     return source
 
 
-class Thumb(QPushButton):
+class Thumb(Removable):
     dragged = Signal()
 
     def __init__(
@@ -36,23 +34,18 @@ class Thumb(QPushButton):
         crop: Crop | None = None,
         is_disliked: bool = False,
     ) -> None:
-        super().__init__()
+        super().__init__(clicked, remove)
         self.key, self.is_disliked = key, is_disliked
         self._pressed_at: QPoint | None = None
-        self._images, self._remove, self._crop = images, remove, crop
+        self._images, self._crop = images, crop
         self.setFixedSize(side, side)
         self.setAccessibleName(name)
-        self.setAccessibleDescription("Delete removes it." if remove else "")
         self.setToolTip(tooltip(name))
-        self.setAutoDefault(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.clicked.connect(lambda: clicked())
         images.arrived.connect(self.update)
 
     @property
     def cross(self) -> QRect:
-        return QRect(self.width() - 19, 3, 16, 16)
+        return QRect(self.width() - 22, 0, 22, 22)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         box, radius = self.rect(), 10 if self.width() > 60 else 7
@@ -69,27 +62,17 @@ class Thumb(QPushButton):
                 painter, box, *("accent", radius, 2) if self.hasFocus() else ("hairline", radius)
             )
             if self._remove and (self.underMouse() or self.hasFocus()):
-                fill(painter, self.cross, "scrim", 8)
+                fill(painter, inset(self.cross, 3), "scrim", 8)
                 draw_icon(painter, self.cross, "x-bold", "on_accent", 10)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        on_cross = self.cross.adjusted(-2, -3, 3, 2).contains(event.position().toPoint())
-        if self._remove and on_cross and event.button() == Qt.MouseButton.LeftButton:
-            self._remove()
-        else:
-            self._pressed_at = event.position().toPoint()
-            super().mousePressEvent(event)
+        self._pressed_at = event.position().toPoint()
+        super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isDown() and is_drag(self._pressed_at, event.position().toPoint()):
             self.setDown(False)
             self.dragged.emit()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._remove and event.key() in REMOVE_KEYS:
-            self._remove()
-        else:
-            super().keyPressEvent(event)
 
     def _image(self) -> QImage | None:
         # Half as large again, since only the middle of a long picture is shown.

@@ -1,10 +1,11 @@
 """The rounds so far. Pressing one steps back to it, and the later ones wait, faded."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QFont, QFontMetrics, QPaintEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop_cir.search.request import ChipEdit, Round
 from desktop_cir.ui.state.history import Rounds
@@ -12,6 +13,7 @@ from desktop_cir.ui.state.search import Search
 from desktop_cir.ui.widgets import theme
 from desktop_cir.ui.widgets.layouts import Strip
 from desktop_cir.ui.widgets.painting import CENTRE, draw_icon, draw_text, fill, outline, painting
+from desktop_cir.ui.widgets.pressable import Pressable
 from desktop_cir.ui.widgets.text import counted, readable, tooltip
 
 HEIGHT = 28
@@ -40,9 +42,11 @@ def _edit(edit: ChipEdit) -> str:
     return f"{edit.chip} → {edit.text}" if edit.action == "rewrite" else f"{verb} {edit.chip}"
 
 
-class Step(QPushButton):
-    def __init__(self, number: int, step: Round, position: int) -> None:
-        super().__init__()
+class Step(Pressable):
+    def __init__(
+        self, number: int, step: Round, position: int, go: Callable[[int], object]
+    ) -> None:
+        super().__init__(partial(go, number))
         self._number, self._position, self.words = number, position, readable(describe(step))
         self._font = theme.font(
             13, QFont.Weight.Medium if number == position else QFont.Weight.Normal
@@ -56,9 +60,6 @@ class Step(QPushButton):
         self.setToolTip(
             tooltip(self.words, "" if number == position else "Click to go to this round")
         )
-        self.setAutoDefault(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         is_current, is_ahead = self._number == self._position, self._number > self._position
@@ -96,10 +97,5 @@ class Trail(Strip):
         if (trail, position) == self._shown:
             return
         self._shown = trail, position
-        self.steps = [Step(number, step, position) for number, step in enumerate(trail, 1)]
-        for number, button in enumerate(self.steps, 1):
-            button.clicked.connect(partial(self._go_to, number))
+        self.steps = [Step(*each, position, self._search.step_to) for each in enumerate(trail, 1)]
         self.show_widgets(list[QWidget](self.steps), self.steps[position - 1] if position else None)
-
-    def _go_to(self, number: int, _checked: bool = False) -> None:
-        self._search.step_to(number)

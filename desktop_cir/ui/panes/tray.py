@@ -2,21 +2,22 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_cir.api import Library
 from desktop_cir.library.content import PictureKey
 from desktop_cir.library.pictures import Picture
 from desktop_cir.search.request import Round, Source
-from desktop_cir.ui import desktop, transfer
+from desktop_cir.ui import desktop
 from desktop_cir.ui.panes.dragging import drag_out
 from desktop_cir.ui.panes.thumb import Thumb, as_key
+from desktop_cir.ui.panes.trail import describe
 from desktop_cir.ui.state.messages import Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.actions import SEPARATOR, pop_up
 from desktop_cir.ui.widgets.buttons import Button, Icon
 from desktop_cir.ui.widgets.layouts import Strip, row
-from desktop_cir.ui.widgets.text import Label, counted
+from desktop_cir.ui.widgets.text import Label
 
 SIDE = 48
 
@@ -46,7 +47,7 @@ class Tray(QFrame):
     def _follow(self) -> None:
         liked, disliked = self._search.marks.liked, self._search.marks.disliked
         self.setVisible(bool(liked or disliked))
-        self._title.setText(f"{len(liked)} liked" if liked else f"{len(disliked)} disliked")
+        self._title.setText(describe(Round(like=liked, dislike=disliked)))
         self._icon.change(*("thumbs-up-fill", "accent_text") if liked else ("thumbs-down", "muted"))
         self._copy.setVisible(bool(liked))
         if (liked, disliked) == self._shown:
@@ -90,9 +91,7 @@ class Tray(QFrame):
         pop_up(self, thumb.mapToGlobal(thumb.rect().topRight()), offers)
 
     def _copy_liked(self) -> None:
-        pictures = list(self._pictures.values())
-        QApplication.clipboard().setMimeData(transfer.pack(pictures, self._library.folder))
-        self._library.messages.say(f"Copied {counted(len(pictures), 'picture')}.")
+        desktop.copy(self._library, list(self._pictures.values()))
 
     def _forget_marks(self) -> None:
         marks = self._search.marks

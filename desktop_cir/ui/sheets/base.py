@@ -2,18 +2,17 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Progress
 from desktop_cir.ui import desktop
-from desktop_cir.ui.sheets.style import dress
 from desktop_cir.ui.state.errand import Errand
 from desktop_cir.ui.state.messages import Message, Offer
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
-from desktop_cir.ui.widgets.layouts import column, row
+from desktop_cir.ui.widgets.layouts import column, fitting_on_screen, row
 from desktop_cir.ui.widgets.notice import Notice
 from desktop_cir.ui.widgets.placard import ProgressBar
 from desktop_cir.ui.widgets.text import Line, readable
@@ -37,7 +36,6 @@ class SheetDialog(QDialog):
         self.finished.connect(self.errand.close)
         library.messages.posted.connect(self._relay)
         parent.window().installEventFilter(self)
-        self._dress()
 
     def present(self, body: QWidget, buttons: list[Button], width: int, height: int) -> None:
         ending = row(self._bar, self._doing, *buttons)
@@ -48,7 +46,7 @@ class SheetDialog(QDialog):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._bar.setVisible(self.errand.is_busy)
-        self.resize(width, height)
+        self.resize(fitting_on_screen(self, QSize(width, height)))
         self.open()
 
     def show_heading(self, title: str, subtitle: str = "") -> None:
@@ -77,17 +75,11 @@ class SheetDialog(QDialog):
         desktop.reveal(self.library, path)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_window = watched is self.parent()
-        if is_window and event.type() == QEvent.Type.Close:
+        if watched is self.parent() and event.type() == QEvent.Type.Close:
             self.done(QDialog.DialogCode.Rejected)
-        elif is_window and event.type() == QEvent.Type.StyleChange:
-            QTimer.singleShot(0, self, self._dress)  # Not while Qt is restyling the widgets.
         return False
 
     def _relay(self, message: Message) -> None:
         # Revealing reports its problems to the window, which this dialog covers.
         if self._has_revealed and message.is_problem:
             self.tell(message)
-
-    def _dress(self) -> None:
-        dress(self)

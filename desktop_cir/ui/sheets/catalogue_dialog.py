@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop_cir.catalog.reports import Preview, Report
 from desktop_cir.errors import CirError
 from desktop_cir.library.catalogues import Catalogue
+from desktop_cir.ui.choosing import choose_file
 from desktop_cir.ui.sheets import catalogue_words as words
 from desktop_cir.ui.sheets import jobs
 from desktop_cir.ui.sheets.base import SheetDialog
@@ -124,9 +125,8 @@ class CatalogueDialog(SheetDialog):
         (self.catalogues if catalogues else self._placard.findChildren(Button)[0]).setFocus()
 
     def _choose_file(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileName(self, "Choose a table of products", filter=TABLES)
-        if chosen:
-            self.preview(Path(chosen))
+        if file := choose_file(self, "Choose a table of products", TABLES):
+            self.preview(file)
 
     def _ask_to_remove(self) -> None:
         if not (current := self.catalogues.current):

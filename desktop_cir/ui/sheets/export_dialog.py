@@ -14,7 +14,8 @@ from desktop_cir.errors import CirError
 from desktop_cir.export.destination import AlreadyExistsError
 from desktop_cir.export.exporter import DOCUMENTS, Exported, Exporter
 from desktop_cir.progress import Progress
-from desktop_cir.ui import desktop, dialogs
+from desktop_cir.ui import desktop
+from desktop_cir.ui.choosing import choose_folder
 from desktop_cir.ui.sheets import jobs
 from desktop_cir.ui.sheets.base import SheetDialog
 from desktop_cir.ui.sheets.controls import form, text_field
@@ -139,7 +140,7 @@ class ExportDialog(SheetDialog):
             self.warn(f"Some pictures are offline. Connect {needed}, or {loss}.")
 
     def _choose_folder(self) -> None:
-        if folder := dialogs.choose_folder(self, "Export to which folder?"):
+        if folder := choose_folder(self, "Export to which folder?"):
             self._folder.setText(str(folder))
 
     def _start(self, *, overwrite: bool = False) -> None:

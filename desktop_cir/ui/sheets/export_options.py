@@ -81,7 +81,8 @@ class ExportOptions(QWidget):
             Label(look="small", wrap=True),
             Label(look="caution", wrap=True),
         )
-        captions = row(self.heading, 4, Label("Currency", "muted"), self.currency)
+        self._money = panel(row(4, Label("Currency", "muted"), self.currency))
+        captions = row(self.heading, self._money)
         self._captions = panel(form({"Heading": panel(captions)}, 58))
         self._format = panel(row(Label("Format", "muted"), self.shop_format, STRETCH, gap=24))
         none = Button("None", lambda: self._tick(set()), look="link", height=24)
@@ -125,6 +126,7 @@ class ExportOptions(QWidget):
     def show_kind(self, kind: str) -> None:
         self.kind, has_columns = kind, kind.startswith(".")
         self._captions.setVisible(kind in DOCUMENTS)
+        self._money.setVisible(bool(self._contents and self._contents.products))
         self._picker.setVisible(has_columns)
         self._words.setVisible(not has_columns)
         self.numbered.setVisible(kind == "files")

@@ -42,7 +42,7 @@ class ColourEditor(Editor):
             swatch.clicked.connect(partial(self._toggle, swatch.code))
             grid.addWidget(swatch, *divmod(place, SWATCHES_IN_A_ROW))
         self._shades, self._hues = _Shades("Shade", 180), _Hues("Hue", 18)
-        self._hex = text_field("Colour in hex", placeholder="#7A1F2B")
+        self._hex = text_field("Colour in hex", placeholder="#RRGGBB")
         for pad in (self._shades, self._hues):
             pad.moved.connect(self._follow_pads)
             pad.released.connect(lambda: self._choose(self._mixed()))

@@ -18,13 +18,10 @@ from desktop_cir.ui.sheets.filter_ranges import RangeEditor
 from desktop_cir.ui.sheets.filter_words import describe, title_of
 from desktop_cir.ui.sheets.row_painters import Lines
 from desktop_cir.ui.sheets.rows import RowList
-from desktop_cir.ui.sheets.style import dress
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets.buttons import Button
 from desktop_cir.ui.widgets.layouts import column, panel, row
 from desktop_cir.ui.widgets.text import Label, Line, counted
-
-__all__ = ["FilterPanel", "describe"]
 
 WIDTH, HEIGHT = 600, 460
 
@@ -66,7 +63,6 @@ class FilterPanel(QFrame):
 
     def pop_up(self, anchor: QWidget, where: Sequence[str]) -> None:
         """Open under `anchor`, and read again what the library can be filtered on."""
-        dress(self)
         self._finder.clear()
         self.set_where(where)
         self._show_editor()

@@ -12,9 +12,10 @@ from desktop_cir.export.exporter import SUFFIXES, Exported, Layout
 from desktop_cir.library.catalogues import Catalogue
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.products import Product
+from desktop_cir.new_files import DRAFTS
 from desktop_cir.progress import Listener
 
-DRAFTS = f".{'[0-9a-f]' * 12}.part"
+OF_PRODUCTS = ("sku", "price", "handle", "in stock", "discontinued")
 MOST_LISTED = 500
 CLOCK_SLACK_SECONDS = 2  # FAT keeps times to two seconds.
 
@@ -86,12 +87,13 @@ def contents(library: Library, selection: Selection, listener: Listener) -> Cont
         for each in entries
         if each.product
     ]
+    columns = library.export.columns(entries)
     offline = [each.path for each in pictures if each.offline]
     return Contents(
         count=len(entries),
         products=len(products),
         files=len(pictures),
-        columns=library.export.columns(entries),
+        columns=[name for name in columns if products or name not in OF_PRODUCTS],
         default_columns={each: library.export.default_columns(entries, each) for each in SUFFIXES},
         first_pictures=pictures[:MOST_LISTED],
         first_products=products[:MOST_LISTED],

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from desktop_cir.ui.sheets.controls import TICK, draw_tick
 from desktop_cir.ui.sheets.rows import EXCLUDE_WIDTH, Index, Row, RowList
 from desktop_cir.ui.state.images import Images
+from desktop_cir.ui.widgets.keys import has_keyboard
 from desktop_cir.ui.widgets.painting import (
     LEFT,
     RIGHT,
+    SMOOTH,
     draw_icon,
     draw_text,
     draw_whole_image,
@@ -37,9 +39,7 @@ class _Painter(QStyledItemDelegate):
         self._list.viewport().update()
 
     def _has_keyboard(self, index: Index) -> bool:
-        window = self._list.window()
-        by_keys = window.testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-        return by_keys and self._list.hasFocus() and index == self._list.currentIndex()
+        return has_keyboard(self._list) and index == self._list.currentIndex()
 
     def _draw_picture(self, painter: QPainter, tile: QRectF, row: Row, radius: int) -> None:
         fill(painter, tile, "tile", radius)
@@ -62,9 +62,7 @@ class Lines(_Painter):
         return QSize(1, self._height)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-        )
+        painter.setRenderHints(SMOOTH)
         row, box = self._list.rows[index.row()], QRectF(option.rect).adjusted(0, 0, 0, -1)
         if row.is_heading:
             bold = font(11, QFont.Weight.DemiBold)
@@ -128,9 +126,7 @@ class Cards(_Painter):
         return QSize(side, side + CAPTION_HEIGHT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-        )
+        painter.setRenderHints(SMOOTH)
         row, box = self._list.rows[index.row()], inset(option.rect, 7)
         tile = QRectF(box.x(), box.y(), box.width(), box.width())
         self._draw_picture(painter, tile, row, 9)

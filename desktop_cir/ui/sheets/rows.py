@@ -7,11 +7,11 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QListView
 
+from desktop_cir.ui.widgets.keys import PICK_KEYS
 from desktop_cir.ui.widgets.text import readable, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 NO_INDEX = QModelIndex()
-PICK_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 EXCLUDE_WIDTH = 30
 SPOKEN_TICKS = {"on": "chosen", "off": "not chosen", "not": "left out"}
 

@@ -10,7 +10,8 @@ from desktop_cir.api import Library
 from desktop_cir.curation import Curation, Edit
 from desktop_cir.curation.naming import Item
 from desktop_cir.errors import CirError
-from desktop_cir.library.groupings import Grouping, GroupingEdit, Kind, Member
+from desktop_cir.library.groupings import Grouping, GroupingEdit, Kind
+from desktop_cir.library.members import Member
 from desktop_cir.ui.state.lane import Lane
 from desktop_cir.ui.state.messages import Messages, Offer
 from desktop_cir.ui.state.search import Search

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from desktop_cir.api import Library
 from desktop_cir.library.content import PictureKey
-from desktop_cir.library.groupings import Member, ProductKey
+from desktop_cir.library.members import Member, ProductKey
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.products import Product
 from desktop_cir.ui.state.fetcher import Fetcher

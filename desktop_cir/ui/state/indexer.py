@@ -53,6 +53,10 @@ class Indexer(QObject):
         return self.progress is not None and self.progress.stage in PAUSABLE_STAGES
 
     @property
+    def is_downloading(self) -> bool:
+        return self.progress is not None and self.progress.stage == "download"
+
+    @property
     def awaits_download(self) -> bool:
         """Nothing is downloaded until the user has seen the size and agreed."""
         overview = self._holdings.now
@@ -85,6 +89,10 @@ class Indexer(QObject):
 
     def download_model(self) -> None:
         self._may_download = True
+        self.restart()
+
+    def cancel_download(self) -> None:
+        self._may_download, self._new_model = False, None
         self.restart()
 
     def use_model(self, source: str) -> None:

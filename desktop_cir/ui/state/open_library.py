@@ -134,7 +134,7 @@ class OpenLibrary:
         self.thesaurus.refresh_soon()
 
     def back_up(self, file: Path) -> None:
-        done = f"Tags, collections, ratings and searches are backed up in “{file.name}”."
+        done = f"Tags, collections, ratings, searches and labels are backed up in “{file.name}”."
         self.store.run(Library.backup, file, then=lambda _: self.messages.say(done))
 
     def restore(self, file: Path) -> None:
@@ -144,6 +144,7 @@ class OpenLibrary:
                 (added.tagged, "tag", ""),
                 (added.rated, "rating", ""),
                 (added.searches, "search", "searches"),
+                (added.labels, "label", ""),
             )
             parts = ", ".join(counted(*each) for each in counts if each[0])
             self.messages.say(f"Restored {parts}." if parts else "The library has all of that.")

@@ -67,7 +67,12 @@ class SavedSearches(QObject):
             self._put(saved._replace(name=name[:NAME_LENGTH], pinned=True))
 
     def delete(self, saved: Saved) -> None:
-        self._run(lambda library: library.delete_search(saved.id))
+        def delete(library: Library) -> None:
+            for each in _stored(library):
+                if _identity(each) == _identity(saved):
+                    library.delete_search(each.id)
+
+        self._run(delete)
         self._messages.say(f"Deleted “{saved.name}”.", Offer("Undo", lambda: self._put(saved)))
 
     def _put(self, saved: Saved) -> None:
@@ -105,8 +110,20 @@ class SavedSearches(QObject):
 
 
 def _read(library: Library) -> list[Saved]:
+    """A search that was made several times is listed once, as its latest."""
+    listed: dict[object, Saved] = {}
+    for saved in _stored(library):
+        listed.setdefault(_identity(saved), saved)
+    return list(listed.values())
+
+
+def _stored(library: Library) -> list[Saved]:
     stored = library.saved_searches()
     return [Saved(each.id, each.name, each.pinned, library.resume(each)) for each in stored]
+
+
+def _identity(saved: Saved) -> object:
+    return saved.id if saved.pinned else saved.request
 
 
 def _name(request: Request) -> str:

@@ -7,7 +7,7 @@ from desktop_cir.api import Library
 from desktop_cir.curation import Entry
 from desktop_cir.curation.naming import Item
 from desktop_cir.library.content import PictureKey
-from desktop_cir.library.groupings import Member, ProductKey
+from desktop_cir.library.members import Member, ProductKey
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from desktop_cir.errors import CirError
 from desktop_cir.labelling.labels import Imported
 from desktop_cir.progress import Progress
-from desktop_cir.ui import dialogs
+from desktop_cir.ui.choosing import choose_folder
 from desktop_cir.ui.sheets.base import SheetDialog
 from desktop_cir.ui.sheets.row_painters import Lines
 from desktop_cir.ui.sheets.rows import Row, RowList
@@ -64,7 +64,7 @@ class ImportDialog(SheetDialog):
         )
 
     def _choose_pictures(self) -> None:
-        if folder := dialogs.choose_folder(self, "Choose the folder that holds the pictures"):
+        if folder := choose_folder(self, "Choose the folder that holds the pictures"):
             self._import(folder)
 
     def _report(self, imported: Imported) -> None:

@@ -12,6 +12,7 @@ from desktop_cir.ui.sheets.controls import text_field
 from desktop_cir.ui.state.open_library import OpenLibrary
 from desktop_cir.ui.widgets import text
 from desktop_cir.ui.widgets.buttons import Button
+from desktop_cir.ui.widgets.keys import RETURN_KEYS
 from desktop_cir.ui.widgets.layouts import STRETCH, column, panel, refill, row
 from desktop_cir.ui.widgets.page import scrolling
 
@@ -80,7 +81,7 @@ class LabelDetail(QFrame):
         if self._label and event.key() == Qt.Key.Key_Escape:
             for place, field in self.fields.items():
                 field.setText(self._label.rounds[place].text)
-        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Escape, *RETURN_KEYS):
             self.left.emit()
         else:
             super().keyPressEvent(event)

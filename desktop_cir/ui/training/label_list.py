@@ -9,18 +9,17 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from desktop_cir.labelling.labels import Label
 from desktop_cir.search.marks import marks_after
-from desktop_cir.ui.panes.thumb import REMOVE_KEYS
 from desktop_cir.ui.panes.tile import draw_tile
 from desktop_cir.ui.sheets.rows import NO_INDEX, Index
 from desktop_cir.ui.state.images import Images
-from desktop_cir.ui.widgets.painting import draw_icon, draw_text, fill
+from desktop_cir.ui.widgets.keys import EDIT_KEYS, REMOVE_KEYS
+from desktop_cir.ui.widgets.painting import SMOOTH, draw_icon, draw_text, fill
 from desktop_cir.ui.widgets.text import counted, readable
 from desktop_cir.ui.widgets.theme import font
 
 HEIGHT = 64
 SIDE = 52
 ARROW = 24
-EDIT_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2)
 
 
 def facts_of(label: Label) -> str:
@@ -119,9 +118,7 @@ class _RowPainter(QStyledItemDelegate):
         return QSize(1, HEIGHT + 1)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-        )
+        painter.setRenderHints(SMOOTH)
         label, box = self._list.labels[index.row()], option.rect.adjusted(0, 0, 0, -1)
         if option.state & QStyle.StateFlag.State_Selected:
             fill(painter, box, "accent_soft" if self._list.hasFocus() else "pressed", 9)

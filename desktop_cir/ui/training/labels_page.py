@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent
 
 from desktop_cir.progress import Progress
 from desktop_cir.ui import transfer
@@ -60,16 +60,11 @@ class LabelsPage(Page):
         self._labelling.set_listing(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        # Never the move that a file manager may propose, after which it would delete the file.
-        event.setDropAction(Qt.DropAction.CopyAction)
-        is_copy = event.dropAction() == Qt.DropAction.CopyAction
-        event.setAccepted(
-            is_copy and bool(transfer.file_in(event.mimeData(), files.LABEL_SUFFIXES))
-        )
+        file = transfer.file_in(event.mimeData(), files.LABEL_SUFFIXES)
+        transfer.accept_as_copy(event, file is not None)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        transfer.accept_as_copy(event)
         if file := transfer.file_in(event.mimeData(), files.LABEL_SUFFIXES):
             ImportDialog(self, self._library, file)
 

@@ -8,6 +8,7 @@ import trainer
 from desktop_cir.errors import CirError
 from desktop_cir.ui.sheets.controls import TICK, draw_tick
 from desktop_cir.ui.training import wording
+from desktop_cir.ui.widgets.keys import has_keyboard
 from desktop_cir.ui.widgets.painting import draw_icon, draw_text, fill, outline, painting
 from desktop_cir.ui.widgets.text import counted, tooltip
 from desktop_cir.ui.widgets.theme import colour, font
@@ -41,12 +42,11 @@ class MethodCard(QRadioButton):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         box, is_chosen, width = self.rect(), self.isChecked(), self.width()
-        by_keys = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         with painting(self) as painter:
             fill(painter, box, "chrome", 10)
             if self.underMouse() and not is_chosen:
                 fill(painter, box, "hover", 10)
-            ring = 2.5 if self.hasFocus() and by_keys else 1.5 if is_chosen else 1
+            ring = 2.5 if has_keyboard(self) else 1.5 if is_chosen else 1
             outline(painter, box, "accent" if is_chosen else "line", 10, ring)
             ink = "accent_text" if is_chosen else "muted"
             draw_icon(painter, QRect(15, 14, 18, 20), self._method.icon, ink, 18)

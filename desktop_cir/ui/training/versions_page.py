@@ -8,7 +8,6 @@ from PySide6.QtGui import QShowEvent
 
 import trainer
 from desktop_cir.library.versions import UNTRAINED, Version
-from desktop_cir.ui.dialogs import Dialog
 from desktop_cir.ui.sheets.row_painters import Lines
 from desktop_cir.ui.sheets.rows import Row, RowList
 from desktop_cir.ui.state.messages import Offer
@@ -17,6 +16,7 @@ from desktop_cir.ui.state.versions import name_of
 from desktop_cir.ui.training import files, wording
 from desktop_cir.ui.training.report_view import ReportView
 from desktop_cir.ui.widgets.buttons import Button
+from desktop_cir.ui.widgets.dialog import Dialog
 from desktop_cir.ui.widgets.layouts import STRETCH, column, panel, row
 from desktop_cir.ui.widgets.page import MARGIN, Page, scrolling
 from desktop_cir.ui.widgets.placard import ProgressBar, Wording

@@ -5,9 +5,10 @@ from typing import Literal, Self
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop_cir.ui.widgets import theme
+from desktop_cir.ui.widgets.keys import has_keyboard
 from desktop_cir.ui.widgets.painting import (
     CENTRE,
     draw_icon,
@@ -17,6 +18,7 @@ from desktop_cir.ui.widgets.painting import (
     outline,
     painting,
 )
+from desktop_cir.ui.widgets.pressable import Pressable
 from desktop_cir.ui.widgets.text import menu_text, readable, tooltip
 
 Look = Literal["quiet", "link", "plain", "primary", "on picture"]
@@ -30,7 +32,7 @@ INK = {
 RADIUS = 7
 
 
-class Button(QPushButton):
+class Button(Pressable):
     """With `icon_only`, the text becomes the tooltip and the accessible name."""
 
     def __init__(
@@ -43,19 +45,14 @@ class Button(QPushButton):
         icon_only: bool = False,
         height: int = 30,
     ) -> None:
-        super().__init__()
+        super().__init__(clicked)
         self._look, self._icon_only, self._height = look, icon_only, height
         self._font = theme.font(13 if height >= 30 else 12, QFont.Weight.Medium)
         self._icon_size = 18 if height >= 30 else 15
         self._padding = height * 2 // 5
         self._is_lit = False
         self.relabel(text, icon)
-        self.setAutoDefault(True)  # So that Enter presses it, outside dialogs too.
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        if clicked:
-            self.clicked.connect(lambda: clicked())
 
     @classmethod
     def for_action(cls, action: QAction, icon: str, look: Look = "quiet", height: int = 30) -> Self:
@@ -126,10 +123,7 @@ class Button(QPushButton):
             outline(painter, box, "outline", RADIUS)
         if is_hot and self._look not in ("primary", "on picture"):
             fill(painter, box, "pressed" if self.isDown() else "hover", RADIUS)
-        # A dialog gives a button the focus unasked, so the ring waits until Tab has been used.
-        if self.hasFocus() and self.window().testAttribute(
-            Qt.WidgetAttribute.WA_KeyboardFocusChange
-        ):
+        if has_keyboard(self):
             outline(painter, box, "accent", RADIUS, 2)
             if self._look == "primary":
                 outline(painter, inset(box, 2), "on_accent", RADIUS - 2, 1.5)

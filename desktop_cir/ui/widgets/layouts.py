@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from desktop_cir.ui.widgets.theme import colour
 
 FADE = 36
+ROOM_FOR_FRAME = QSize(24, 56)  # The title bar and borders come on top of a window's size.
 STRETCH = None
 Item = QWidget | QLayout | int | None  # a number is a gap
 Margins = tuple[int, int, int, int]
@@ -35,6 +36,10 @@ def panel(layout: QLayout, name: str = "") -> QFrame:
     frame.setObjectName(name)
     frame.setLayout(layout)
     return frame
+
+
+def fitting_on_screen(window: QWidget, size: QSize) -> QSize:
+    return (window.screen().availableSize() - ROOM_FOR_FRAME).boundedTo(size)
 
 
 def refill(layout: QLayout, widgets: Iterable[QWidget]) -> None:
@@ -167,7 +172,8 @@ class Strip(QScrollArea):
 
     def _reveal(self) -> None:
         if self._in_view:
-            self.ensureWidgetVisible(self._in_view, 40, 0)
+            spare = self.width() - self._in_view.width()
+            self.ensureWidgetVisible(self._in_view, max(0, min(FADE + 4, spare // 2)), 0)
 
 
 class _Fade(QWidget):

@@ -25,6 +25,7 @@ from desktop_cir.ui.widgets.theme import colour
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _EM = 256
 _PANE_DIVIDERS = {"left-pane": 88, "right-pane": 168}  # Icons that the font lacks.
 
@@ -35,9 +36,7 @@ Paint = str | QColor  # a name in colours.toml, or a colour
 @contextmanager
 def painting(device: QPaintDevice) -> Iterator[QPainter]:
     with QPainter(device) as painter:
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-        )
+        painter.setRenderHints(SMOOTH)
         yield painter
 
 

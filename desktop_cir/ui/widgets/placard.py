@@ -36,7 +36,7 @@ class ProgressBar(QProgressBar):
         self.setVisible(progress is not None)
         if progress:
             self.setMaximum(1000 if progress.total else 0)  # Zero makes it sweep to and fro.
-            self.setValue(1000 * progress.done // (progress.total or 1) if progress.total else 0)
+            self.setValue(1000 * progress.done // progress.total if progress.total else 0)
 
 
 class _Sign(QWidget):
@@ -66,7 +66,7 @@ class Placard(QWidget):
             self._title,
             self._text,
             8,
-            row(STRETCH, self._bar, self._buttons, STRETCH, gap=0),
+            row(STRETCH, self._bar, self._buttons, STRETCH, gap=14),
             8,
             self._footnote,
             STRETCH,
@@ -91,7 +91,12 @@ class Placard(QWidget):
         self._bar.show_progress(wording.progress)
         if not before or before.offers != wording.offers:
             buttons = (
-                Button(text, accept, look="plain" if index else "primary", height=36)
+                Button(
+                    text,
+                    accept,
+                    look="plain" if index or wording.progress else "primary",
+                    height=36,
+                )
                 for index, (text, accept) in enumerate(wording.offers)
             )
             refill(self._buttons, buttons)

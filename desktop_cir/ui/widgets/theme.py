@@ -17,6 +17,7 @@ APPEARANCES = {
 
 _RESOURCES = resources.files("desktop_cir.resources")
 _THEMES = tomllib.loads((_RESOURCES / "styles" / "colours.toml").read_text("utf-8"))
+_STYLE_SHEETS = ("window.qss", "sheets.qss")
 _Role = QPalette.ColorRole
 _PALETTE = {
     "chrome": (_Role.Window, _Role.AlternateBase),
@@ -61,8 +62,8 @@ def apply(appearance: str) -> None:
         application.setFont(_base_font())
     _current.update(_THEMES[appearance])
     application.setPalette(_palette())
-    sheet = Template((_RESOURCES / "styles" / "window.qss").read_text("utf-8"))
-    application.setStyleSheet(sheet.safe_substitute(_current))
+    rules = ((_RESOURCES / "styles" / name).read_text("utf-8") for name in _STYLE_SHEETS)
+    application.setStyleSheet(Template("".join(rules)).safe_substitute(_current))
 
 
 def _base_font() -> QFont:

@@ -1,6 +1,6 @@
 """Pictures that are all ticked until the user unticks the wrong ones."""
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -9,7 +9,8 @@ from desktop_cir.ui.panes.tile import draw_tile
 from desktop_cir.ui.sheets.row_painters import SCROLL_BAR_ROOM
 from desktop_cir.ui.sheets.rows import Index, Row, RowList
 from desktop_cir.ui.state.images import Images
-from desktop_cir.ui.widgets.painting import draw_icon, fill, inset, outline
+from desktop_cir.ui.widgets.keys import RETURN_KEYS
+from desktop_cir.ui.widgets.painting import SMOOTH, draw_icon, fill, inset, outline
 from desktop_cir.ui.widgets.theme import colour
 
 ACROSS = 6
@@ -37,7 +38,7 @@ class TickGrid(RowList):
             self._show_ticks()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in RETURN_KEYS:
             self.confirmed.emit()
         else:
             super().keyPressEvent(event)
@@ -66,9 +67,7 @@ class _Tiles(QStyledItemDelegate):
         return QSize(across, min(down, across * 5 // 4))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-        )
+        painter.setRenderHints(SMOOTH)
         grid, key = self._grid, self._grid.keys[index.row()]
         box = option.rect.adjusted(PADDING, PADDING, -PADDING, -PADDING)
         draw_tile(painter, box, self._images, key)
