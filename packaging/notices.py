@@ -40,9 +40,11 @@ def _notices_of(package: metadata.Distribution) -> Iterator[str]:
     classes = (each for each in about.get_all("Classifier", ()) if each.startswith("License ::"))
     licence = about.get("License-Expression") or about.get("License") or "\n".join(classes)
     yield f"{'=' * 80}\n{package.name} {package.version}\n{licence}"
-    for file in package.files or ():
-        if LICENCE_FILE.search(str(file)) and not file.suffix.startswith(".py"):
-            yield Path(file.locate()).read_text("utf-8", "replace")
+    named = (file for file in package.files or () if LICENCE_FILE.search(str(file)))
+    texts = [Path(file.locate()) for file in named if not file.suffix.startswith(".py")]
+    yield from (file.read_text("utf-8", "replace") for file in texts)
+    if not texts:
+        yield "\n".join(["It comes without the licence's text.", *about.get_all("Project-URL", ())])
 
 
 if __name__ == "__main__":

@@ -77,7 +77,12 @@ class IntentQuery:
 
     def meets(self, vectors: Floats) -> Floats:
         pictures = Pictures(vectors, self.norms)
-        shares = np.array([_as_shown(*each).met(pictures) for each in self._shown], np.float32)
+
+        def least_met(chip: Chip) -> Floats:
+            own = (_as_shown(chip, each) for each, its in self.findings if its == chip)
+            return np.asarray(np.min([each.met(pictures) for each in own], axis=0))
+
+        shares = np.array(list(map(least_met, self.chips)), np.float32)
         return shares.reshape(len(self._shown), len(vectors)).T.clip(0, 1)
 
     def is_weak(self, best: Floats) -> bool:

@@ -53,6 +53,14 @@ def test_three_rounds_remember_negate_and_replace(ask, boot):
     assert min(reply.results[0].meets) > 0.5
 
 
+def test_a_picture_without_a_detail_is_shown_as_avoiding_it(ask, sample_pictures):
+    plain = sample_pictures / "ankle-boot/brown-ankle-boot.jpg"
+    reply = ask(Round(plain, text="no buckle"), top=200)
+    place = [chip.text for chip in reply.chips].index("buckle")
+    met = {result.path.stem: result.meets[place] for result in reply.results}
+    assert met["red-ankle-boot"] > 0.5 > met["red-ankle-boot-with-buckle"]
+
+
 def test_the_vector_sum_is_selectable_and_cannot_negate(ask, boot):
     reply = ask(Round(image=boot, text="no buckle"), composer="sum")
     assert "buckle" in names(reply, 1)[0]

@@ -18,7 +18,7 @@ from desktop_cir.ui.widgets.text import counted, readable, tooltip
 
 HEIGHT = 28
 CARET = 16
-MAX_TEXT_WIDTH = 180
+MAX_TEXT_WIDTH = 240
 
 
 def describe(step: Round) -> str:
