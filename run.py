@@ -36,6 +36,11 @@ def pip_install(*requirements: str) -> bool:
     return succeeds(PYTHON, "-m", "pip", "install", "--quiet", *requirements, quiet=False)
 
 
+def uv_install(*requirements: str) -> bool:
+    uv = (PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON, "--compile-bytecode")
+    return pip_install("uv") and succeeds(*uv, "--system-certs", *requirements, quiet=False)
+
+
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
@@ -62,8 +67,7 @@ def install_torch() -> None:
     say(f"Installing PyTorch for the {'GPU (several GB)' if has_gpu else 'CPU'}...")
     # uv reads the driver's version, and knows where PyTorch publishes the build that suits it.
     backend = f"--torch-backend={'auto' if has_gpu else 'cpu'}"
-    uv = (PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON, backend, "torch")
-    if not (pip_install("uv") and succeeds(*uv, quiet=False)):
+    if not uv_install(backend, "torch"):
         say("That build could not be fetched, so the general one is installed.")
 
 
@@ -76,7 +80,10 @@ def install_project(for_tests: bool) -> None:
     if not (succeeds(PYTHON, *IS_THAT_VERSION) and succeeds(PYTHON, "-m", "pip", "--version")):
         make_environment()
     install_torch()
-    if not pip_install("--editable", f"{ROOT}[dev]" if for_tests else str(ROOT)):
+    # uv takes a fraction of the time, but would pass over a mirror that is set up for pip.
+    has_mirror = b"index" in subprocess.check_output([PYTHON, "-m", "pip", "config", "list"])
+    install = pip_install if has_mirror else uv_install
+    if not install("--editable", f"{ROOT}[dev]" if for_tests else str(ROOT)):
         sys.exit("Set-up failed; see above. It needs the network and a C++ compiler. Try again.")
     # As pip does for what it copies. Where Python may not cache, every start would be slow.
     succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "desktop_cir", ROOT / "trainer")

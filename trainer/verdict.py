@@ -37,9 +37,11 @@ def judge(trial: Trial) -> Verdict:
     margin = {name: round(100 * two_sided * _change(trial, name)[1], 2) for name in names}
     gain, error = _change(trial, "merit")
     needed = float(stdtrit(freedom, CONFIDENCE)) * error
+    # In a small library every target is in the first ten, before and after.
+    told = "recall@1" if before[HEADLINE] == after[HEADLINE] == 100 else HEADLINE
     figures = (
-        f"Recall@10 on {len(trial.before):,} held-out searches went from {before[HEADLINE]:.1f} "
-        f"to {after[HEADLINE]:.1f} (±{margin[HEADLINE]:.1f})."
+        f"{told.capitalize()} on {len(trial.before):,} held-out searches went from "
+        f"{before[told]:.1f} to {after[told]:.1f} (±{margin[told]:.1f})."
     )
     is_better = gain > needed and after[HEADLINE] >= before[HEADLINE]
     if trial.is_on_pictures:
