@@ -1,7 +1,7 @@
 """Run a model's exported towers with ONNX Runtime.
 
-Each input runs alone on one thread. That is faster than sharing threads within a batch, and the
-int8 scales, which are found at run time, never depend on what else is being encoded.
+Each input runs alone, and in bulk on one thread. That is faster than sharing threads within a
+batch, and the int8 scales, which are found at run time, never depend on what else is encoded.
 """
 
 import os
@@ -59,9 +59,9 @@ class CpuImageEncoder:
 
 
 class TextEncoder:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, threads_per_text: int = 1) -> None:
         tokenizer = encoder_threads().submit(Tokenizer, model.folder, model.tokens)
-        self._session = Session(model.folder / TEXT_TOWER)
+        self._session = Session(model.folder / TEXT_TOWER, threads_per_text)
         self._table = np.load(model.folder / TOKEN_TABLE, mmap_mode="r")
         self._tokenize, self._dimensions = tokenizer.result(), model.dimensions
 

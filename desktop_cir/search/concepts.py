@@ -94,7 +94,7 @@ def vocabulary_texts() -> list[str]:
 
 
 def shipped_file(fingerprint: str) -> Path:
-    """The default model's vectors come with the program, which saves a first run minutes."""
+    """The default model's vectors come with the program, which shortens a first run."""
     return Path(str(files("desktop_cir.resources")), "vocabulary", f"{fingerprint}.npz")
 
 

@@ -18,6 +18,9 @@ from desktop_cir.search.concepts import Concepts, concepts_of
 from desktop_cir.search.request import Crop, Source
 from desktop_cir.search.sources import key_of, open_part
 
+# A round often has fewer inputs than the computer has cores.
+THREADS_PER_INPUT = min(CORES, 4)
+
 
 class Embedder:
     def __init__(self, store: Store, space: Space | None, model: Model) -> None:
@@ -70,9 +73,9 @@ class Embedder:
 
     @cached_property
     def _text_encoder(self) -> TextEncoder:
-        return TextEncoder(self.model)
+        return TextEncoder(self.model, THREADS_PER_INPUT)
 
     @cached_property
     def _image_encoder(self) -> ImageEncoder:
-        encoder = CpuImageEncoder(self.model, threads_per_picture=min(CORES, 4))
+        encoder = CpuImageEncoder(self.model, THREADS_PER_INPUT)
         return with_companion(encoder, self.model)
