@@ -115,7 +115,7 @@ def _download(
             if self.unit == "B" and self.n and self.total:
                 done, total = int(self.n), int(self.total)
                 rate = done / max(self.format_dict["elapsed"], 1)
-                listener(Progress("download", f"Downloading {name}", done, total, rate))
+                listener(Progress("download", "Downloading the model", done, total, rate))
 
     def fetch(patterns: list[str], **options: Any) -> Checkpoint:
         folder = Path(
