@@ -18,9 +18,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from desktop_cir.ui.launch import check_display
+from desktop_cir.ui.launch import load_window
 from desktop_cir.ui.state.preferences import Preferences
-from desktop_cir.ui.window import Window
 
 STARTED = psutil.Process().create_time()
 TEXTS = ("a red ankle boot", "with laces", "a dog on a beach", "a striped summer dress")
@@ -71,7 +70,9 @@ def report_memory():
 
 def main(library, folder, scratch):
     import_module("desktop_cir.cli")  # as the command does
-    check_display()
+    load_window()
+    from desktop_cir.ui.window import Window
+
     application = QApplication([])
     window = Window(Preferences(scratch, scratch), library, "cpu")
     window.show()

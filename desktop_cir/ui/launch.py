@@ -5,6 +5,9 @@ import shlex
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from desktop_cir.api import default_library, is_library
@@ -25,7 +28,7 @@ os._exit(0)
 
 
 def launch(library: Path | None, folder: Path | None, device: str) -> None:
-    check_display()
+    load_window()
     # Only now, because importing Qt fails where its system libraries are missing.
     from PySide6.QtWidgets import QApplication
 
@@ -44,6 +47,15 @@ def launch(library: Path | None, folder: Path | None, device: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application.exec()
     window.library.close()
+
+
+def load_window() -> None:
+    """Import it while the display is being tried, since each takes a good part of a second."""
+    with ThreadPoolExecutor(1) as meanwhile:
+        trial = meanwhile.submit(check_display)
+        with suppress(ImportError):  # The trial says what is missing.
+            import_module("desktop_cir.ui.window")
+        trial.result()
 
 
 def usual_library(recent: list[Path]) -> Path:

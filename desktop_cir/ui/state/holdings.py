@@ -104,7 +104,7 @@ def _read(library: Library, before: Overview) -> Overview:
         library.needs_model(),
         tuple(library.ignore_patterns()),
         before.offline_folders if same_offline else _offline_folders(library, status),
-        before.usual_aspect if same_size else _usual_aspect(library),
+        before.usual_aspect if same_size else _usual_aspect(library, status.pictures),
     )
 
 
@@ -116,7 +116,8 @@ def _offline_folders(library: Library, status: Status) -> frozenset[Path]:
     return frozenset(folder for folder in suspects if has(folder, "yes") and not has(folder, "no"))
 
 
-def _usual_aspect(library: Library) -> float:
-    ids = library.browse()
-    pictures = library.pictures(ids[:: len(ids) // SHAPE_SAMPLE + 1].tolist())
+def _usual_aspect(library: Library, count: int) -> float:
+    # Ids count from one, and guessing some spares listing a large library.
+    ids = range(1, count) if count >= LARGE_LIBRARY else library.browse().tolist()
+    pictures = library.pictures(ids[:: len(ids) // SHAPE_SAMPLE + 1])
     return median([each.facts.width / each.facts.height for each in pictures] or [1.0])

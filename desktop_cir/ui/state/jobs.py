@@ -31,6 +31,10 @@ def with_library[T](folder: Path, job: Callable[..., T], *args: object, **option
     return job(_library_at(folder), *args, **options)
 
 
+def ready() -> None:
+    """Returns once a process has imported what jobs need."""
+
+
 def become_indexer(_: Library, device: str) -> Device:
     lower_priority()
     return choose_device(device)

@@ -14,7 +14,7 @@ from desktop_cir.api import Library
 from desktop_cir.errors import CirError
 from desktop_cir.progress import Listener
 from desktop_cir.ui.state.advice import for_the_window
-from desktop_cir.ui.state.jobs import with_library
+from desktop_cir.ui.state.jobs import ready, with_library
 from desktop_cir.worker import Worker
 
 Failed = Callable[[CirError], None]
@@ -77,6 +77,11 @@ class Lane(QObject):
 
         if not self._closed:
             self._thread.submit(work)
+
+    def start(self) -> None:
+        """Have the process ready for the first job. This does not open the library."""
+        if self._worker:
+            self._thread.submit(self._worker.call, ready)
 
     def cancel(self, topic: str) -> None:
         self._latest.pop(topic, None)

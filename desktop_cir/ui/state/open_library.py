@@ -1,6 +1,7 @@
 """One open library: its lanes, and the state that the panes show."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from desktop_cir.api import Library
 from desktop_cir.errors import CirError
 from desktop_cir.indexing.pipeline import Encoding
 from desktop_cir.labelling.labels import Exported
+from desktop_cir.library.layout import DATABASE_FILE
 from desktop_cir.library.restoring import Restored
 from desktop_cir.ui.state import training_jobs
 from desktop_cir.ui.state.curator import Curator
@@ -35,6 +37,7 @@ from desktop_cir.ui.widgets.text import counted
 from desktop_cir.worker import Worker
 
 DECODE_SECONDS = 60
+LARGE_DATABASE_BYTES = 500e6
 
 
 class OpenLibrary:
@@ -94,6 +97,9 @@ class OpenLibrary:
         self.holdings.touched.connect(self.extras.expire)
         self.holdings.changed.connect(self._follow_library)
         self.holdings.refresh()
+        with suppress(OSError):  # A large library is listed by a process, which can start now.
+            if (folder / DATABASE_FILE).stat().st_size > LARGE_DATABASE_BYTES:
+                self._browser.start()
 
     @property
     def has_words(self) -> bool:
