@@ -57,7 +57,7 @@ def test_a_run_is_watched_stopped_resumed_and_then_serves_the_search(trainee, li
     run_halfway(user, "Resume")
     user.say("red")
     assert len(user.names()) == 6
-    assert user.button("Training · 50%", user.space.status)
+    assert "50% · about 2 min left" in user.button("Training", user.space.status).text()
     before = user.library.listing.reply
     scripted_trainer.gate(library.folder).touch()
     user.wait(lambda: user.library.listing.reply is not before)

@@ -59,7 +59,7 @@ def test_a_designer_makes_a_mood_board(open_window, sample_library, tmp_path, pi
     wait_for_indexing(user, 5, before)
     user.push("1 skipped")
     assert user.dialog().findChild(QTreeWidget).topLevelItem(0).text(1) == "The file is empty."
-    user.push("Cancel", user.dialog())
+    user.push("Close", user.dialog())
     user.activate()
 
     screenshot = Image.new("RGB", (1280, 640))
