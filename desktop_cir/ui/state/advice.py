@@ -7,6 +7,7 @@ CONTROLS = {
     ", or name its encoding, as in --encoding cp1252": CHOOSE_ENCODING,
     "with --decimal point or --decimal comma": "under Numbers above",
     "give --match-column one of": "choose the Picture column from",
+    "with --name": "under the Name",
     "`fields` lists them": "Filters lists them",
     "`status` lists them": "The sidebar lists them",
     "`catalog list` shows them all": "File > Import a catalogue lists them all",
