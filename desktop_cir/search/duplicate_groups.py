@@ -98,17 +98,17 @@ def _near_pairs(store: Store, space: Space, listener: Listener) -> Iterator[tupl
     compared = index.searchable & ~index.rows_of(np.array([row[0] for row in documents], np.int64))
     for rows in _blocks(np.flatnonzero(compared), "Looking for duplicates", listener):
         vectors = index.take(rows)
-        neighbours = graph.nearest(as_in_graph(vectors), NEIGHBOURS, BREADTH_FOR_PICTURES)
-        scanned = (
-            index.nearest(each[None], NEIGHBOURS, index.searchable, use_graph=False)
-            for each in vectors
-        )
-        for row, vector, found in zip(
-            rows, vectors, scanned if neighbours is None else neighbours, strict=True
-        ):
+        neighbours = _neighbours(index, graph, vectors, as_in_graph(vectors))
+        for row, vector, found in zip(rows, vectors, neighbours, strict=True):
             near = compared[found] & (found != row) & (index.take(found) @ vector >= NEAR_VECTORS)
             for other in index.picture_ids[found[near]].tolist():
                 yield int(index.picture_ids[row]), other
+
+
+def _neighbours(index: VectorIndex, graph: Graph, vectors: Floats, queries: Floats) -> list[Ids]:
+    if (found := graph.nearest(queries, NEIGHBOURS, BREADTH_FOR_PICTURES)) is not None:
+        return list(found)
+    return [index.nearest(v[None], NEIGHBOURS, index.searchable, use_graph=False) for v in vectors]
 
 
 def _narrowing(index: VectorIndex) -> Callable[[Floats], Floats]:

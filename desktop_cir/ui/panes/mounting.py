@@ -50,7 +50,7 @@ def _draw_ground(
     if ground and is_transparent:
         fill(painter, card, QColor(*ground), radius)
     elif ground:
-        # Each side carries on in the shades of its own edge, so that no seam shows.
+        # Each side carries on in the shades of its own edge, which a vignette darkens.
         box = QRectF(card)
         is_narrow = image.width() * card.height() < image.height() * card.width()
         along = box.bottomLeft() if is_narrow else box.topRight()
