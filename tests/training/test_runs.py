@@ -5,17 +5,24 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+import torch
 from PIL import Image
 
 import trainer
 from desktop_cir import CirError, Library, Round
+from desktop_cir.encoders.branches import new_branches
+from desktop_cir.encoders.tokens import Tokenizer
+from desktop_cir.encoders.towers import load_checkpoint
 from desktop_cir.labelling.triplet import Triplet
 from desktop_cir.search.trained import COMPOSER
 from tests.helpers import run, run_json
 from tests.training.shop import found, held_out_targets, share_right, write_tinted
-from trainer import loop
+from trainer import loop, trunks
+from trainer.bench import Bench
 from trainer.methods import quick
+from trainer.starting import Order, start
 
 
 class StopError(Exception):
@@ -205,6 +212,23 @@ def test_deep_serves_once_the_library_is_encoded_again(labelled, tinted, tmp_pat
     assert trainer.estimate(labelled).labels == len(tinted)
     labelled.versions.roll_back()
     assert found(labelled, *tinted[0].rounds) == untrained
+
+
+def test_deep_tunes_on_the_tokens_that_torch_would_give(labelled, tiny_model):
+    run = start(labelled, "deep", Order(device="cpu"))
+    run.work.mkdir(parents=True)
+    bench, (network, _) = Bench.prepare(run), load_checkpoint(tiny_model)
+    model, texts = bench.searcher.model, ["a red boot", "no buckle, and longer"]
+    branch = new_branches(network)[1]
+    found = trunks.text_tokens(bench, network.text_model, branch, texts)
+    ids = torch.from_numpy(np.concatenate([*map(Tokenizer(model.folder, model.tokens), texts)]))
+    states = network.text_model(input_ids=ids, output_hidden_states=True).hidden_states
+    cosines = [
+        torch.cosine_similarity(torch.tensor(found[:, -1]).float(), each[:, -1]).min()
+        for each in states
+    ]
+    assert np.argmax(cosines) == len(states) - 1 - len(branch.layers)
+    assert max(cosines) > 0.98
 
 
 def write_triplets(file, triplets, reword=str):

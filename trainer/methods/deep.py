@@ -20,7 +20,7 @@ DEFAULTS = replace(quick.DEFAULTS, epochs=6)
 TUNED_SHARES, QUICK_KEEPS = (0, 1.5), (1, 0.6)  # with no labels, and with very many
 PICTURES_TO_SETTLE = 512
 # For the default model.
-FLOPS_PER_TEXT, FLOPS_PER_TUNED_LABEL = 8.5e9, 1.7e10
+FLOPS_PER_TUNED_LABEL = 1.7e10
 TEXTS_PER_EXPORT = 10_000
 
 
@@ -50,8 +50,7 @@ def fit(run: Run) -> Trial:
 
 def seconds(run: Run) -> float:
     work = estimating.Work.of(run)
-    tuned = run.options.epochs * FLOPS_PER_TUNED_LABEL
-    tuning_time = work.seconds_for(work.labels * (tuned + FLOPS_PER_TEXT))
+    tuning_time = work.seconds_for(work.labels * run.options.epochs * FLOPS_PER_TUNED_LABEL)
     encoding = work.seconds_to_encode(work.pictures + 2 * work.pictures_judged)
-    exporting = TEXTS_PER_EXPORT * work.seconds_per_text
-    return quick.seconds_for(work) + tuning_time + encoding + exporting
+    reading = (work.labels + TEXTS_PER_EXPORT) * work.seconds_per_text
+    return quick.seconds_for(work) + tuning_time + encoding + reading
