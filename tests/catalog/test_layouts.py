@@ -69,6 +69,16 @@ def test_one_variant_has_to_meet_every_condition(shopify):
     assert shopify.where("tags=new", "color!=red") == ["black.png", "The Sole.jpg"]
 
 
+@pytest.mark.parametrize(("caps", "sold_out"), [("-2", ["tee.jpg"]), ("3", ["bag.jpg", "tee.jpg"])])
+def test_untracked_stock_counts_only_where_the_shop_keeps_it(shop, caps, sold_out):
+    shop.add("bag.jpg", "cap.jpg", "tee.jpg")
+    shop.load(
+        "Handle,Title,Variant Inventory Tracker,Variant Inventory Qty,Image Src\n"
+        f"bag,Bag,,0,bag.jpg\ncap,Cap,,{caps},cap.jpg\ntee,Tee,shopify,0,tee.jpg\n"
+    )
+    assert shop.where("in stock=no") == sold_out
+
+
 def test_codes_and_words_find_shopify_products(shopify):
     texts = shopify.store.texts
     assert shopify.paths(texts.exact("0013")) == ["black.png", "The Sole.jpg"]

@@ -6,6 +6,7 @@ variant, a further picture, or both, and then that picture need not show that va
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from desktop_cir.catalog.cells import CellReader
 from desktop_cir.catalog.layouts.common import fallbacks, grouped, named
@@ -34,6 +35,7 @@ def products(reader: CellReader) -> Iterator[ProductRecord]:
     options = [(table.column(f"option{n}name"), table.column(f"option{n}value")) for n in "123"]
     own_picture = table.column("variantimage variantimageurl")
     position = table.column("imageposition")
+    untracked = _lines_without_stock_keeping(reader)
 
     def gallery_order(row: Row) -> float:
         return float(row.get(position)) if row.get(position).isdecimal() else float("inf")
@@ -49,9 +51,22 @@ def products(reader: CellReader) -> Iterator[ProductRecord]:
         for number, row in enumerate(sold):
             chosen = ((first.get(name), row.get(value)) for name, value in options)
             real = [pair for pair in chosen if all(pair) and pair != PLACEHOLDER_OPTION]
-            variants.append(reader.variant(handle, row, shared, real))
+            variant = reader.variant(handle, row, shared, real)
+            variants.append(replace(variant, in_stock=True) if row.line in untracked else variant)
             names += named(row, own_picture, number)
         names += fallbacks(handle, variants)
         yield ProductRecord(
             handle, [row.cells for row in rows], variants, names, reader.words(rows)
         )
+
+
+def _lines_without_stock_keeping(reader: CellReader) -> set[int]:
+    """Shopify always sells an untracked variant, and gives its quantity as 0.
+
+    A table that has other quantities on such rows is kept by hand, and there 0 means none.
+    """
+    tracker = reader.table.column("variantinventorytracker inventorytracker")
+    rows = (row for row in reader.table.rows if tracker and not row.get(tracker))
+    quantities = {row.line: text for row in rows if (text := reader.text(row, "stock"))}
+    is_idle = all(re.fullmatch(r"0|-\d+", text) for text in quantities.values())
+    return set(quantities) if is_idle else set()
