@@ -38,7 +38,7 @@ class Clause:
 def tokens_of(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).lower()
     plain = re.sub('["“”]', " ", re.sub("[’‘`´]", "'", plain))
-    plain = re.sub(r"\bnon-", "non ", re.sub(r"\b(\w+)-free\b", r"no \1,", plain))
+    plain = re.sub(r"\bnon-", "non ", re.sub(r"\b(?!hands-)(\w+)-free\b", r"no \1,", plain))
     plain = re.sub(r"(?<!multi)(?<=\w)-(?:colou?red|patterned|printed)\b", "", plain)
     plain = re.sub(r"\bno[ -]?(?:one|body)\b", "no people", re.sub(r"\bno\.? (?=\d)", "#", plain))
     return [word for token in TOKEN.findall(plain) if (word := token.strip("'"))]

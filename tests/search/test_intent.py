@@ -61,6 +61,8 @@ def test_each_round_edits_the_wishes(rounds, expected):
     [
         ("No buckle", {"-buckle"}),
         ("without the logo", {"-logo"}),
+        ("logo-free", {"-logo"}),
+        ("hands-free", {"hands-free"}),
         ("I don’t want black", {"-black"}),
         ("does not have laces", {"-laces"}),
         ("any colour but green", {"-green"}),
