@@ -17,6 +17,13 @@ Columns = dict[str, list[Cell]]
 FOR_CLIENTS = ("title", "sku", "price")
 ONLY_ON_REQUEST = ("file", "width", "height", "in stock")
 YES_OR_NO = {True: "yes", False: "no", None: ""}
+OF_PRODUCTS: dict[str, Callable[[Product], Cell]] = {
+    "sku": lambda product: product.sku,
+    "price": lambda product: "" if product.price is None else Decimal(str(product.price)),
+    "handle": lambda product: product.handle,
+    "in stock": lambda product: YES_OR_NO[product.in_stock],
+    "discontinued": lambda product: "yes" if product.discontinued else "",
+}
 
 
 def all_columns(store: Store, entries: Sequence[Entry]) -> Columns:
@@ -74,11 +81,7 @@ def _built_in(store: Store, entries: Sequence[Entry]) -> Columns:
     stars = Ratings(store.db).shown(entry.picture.id for entry in entries if entry.picture)
     return {
         "title": [_title(entry) for entry in entries],
-        "sku": of_products(lambda product: product.sku),
-        "price": of_products(lambda each: "" if each.price is None else Decimal(str(each.price))),
-        "handle": of_products(lambda product: product.handle),
-        "in stock": of_products(lambda product: YES_OR_NO[product.in_stock]),
-        "discontinued": of_products(lambda product: "yes" if product.discontinued else ""),
+        **{name: of_products(cell) for name, cell in OF_PRODUCTS.items()},
         "note": [entry.note for entry in entries],
         "rating": of_pictures(lambda each: Decimal(stars[each.id]) if each.id in stars else ""),
         "tags": of_pictures(lambda picture: ", ".join(store.tags.names_of(picture.key))),

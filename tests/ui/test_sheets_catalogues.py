@@ -67,6 +67,13 @@ def test_a_table_is_previewed_remapped_named_and_imported(desk, shop, tmp_path, 
     assert shop.collections.product("007").title == "Big bag"
 
 
+def test_advice_on_a_price_list_names_the_field_and_no_option(desk, shop, tmp_path):
+    shop.catalog.import_file(table(tmp_path, BAGS))
+    (tmp_path / "prices.csv").write_text("sku,price\n007,5\n008,6\n")
+    open_on(desk, tmp_path / "prices.csv")
+    desk.wait(lambda: desk.sees('import the whole table under the Name "bags"'))
+
+
 def test_an_update_says_what_it_would_discontinue(desk, tmp_path):
     file = tmp_path / "shop.csv"
     file.write_text("".join(file.read_text().splitlines(keepends=True)[:-1]))

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from desktop_cir.curation import Entry
@@ -148,14 +146,11 @@ def test_stopping_leaves_the_dialog_open_and_no_draft_behind(desk, out):
     desk.wait(lambda: not draft.exists())
 
 
-def test_only_drafts_made_since_the_export_began_are_removed(out):
+def test_stopping_spares_other_files_and_the_drafts_of_running_exports(out):
     (out / ".mine.part").touch()
     with drafting(out / "a.pdf") as draft:
-        jobs.remove_drafts(None, out, time.time() + 3600)
-        assert draft.exists()
-        jobs.remove_drafts(None, out, 0)
-        assert [file.name for file in out.iterdir()] == [".mine.part"]
-        draft.touch()
+        jobs.remove_drafts(None, out)
+        assert {file.name for file in out.iterdir()} == {".mine.part", draft.name}
 
 
 def test_a_collection_that_has_gone_is_a_message(desk):

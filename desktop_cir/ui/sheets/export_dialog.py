@@ -1,7 +1,6 @@
 """Export a collection or some pictures."""
 
 import os
-import time
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -60,7 +59,7 @@ class ExportDialog(SheetDialog):
         )
         self._heading = f"Export “{collection}”" if collection else "Export"
         self._contents: jobs.Contents | None = None
-        self._writing: tuple[Path, float] | None = None  # in which folder, and since when
+        self._writing: Path | None = None  # in which folder
         title = title or collection or "Pictures"
         self.kinds, self.options = RowList("Kind of export"), ExportOptions(title, library.images)
         Lines(self.kinds, 50)
@@ -107,7 +106,7 @@ class ExportDialog(SheetDialog):
             super().reject()
             return
         self.errand.stop()
-        self.library.originals.run(jobs.remove_drafts, *writing)
+        self.library.originals.run(jobs.remove_drafts, writing)
         kept = "" if self.options.suffix else " The files copied so far are still there."
         self.tell(Message(f"The export was stopped.{kept}"))
 
@@ -157,7 +156,7 @@ class ExportDialog(SheetDialog):
         target = folder / Exporter.file_name(stem, suffix)
         self.tell(None)
         self._cancel.setFocus()
-        self._writing = folder if suffix else target, time.time()
+        self._writing = folder if suffix else target
         run = partial(
             self.errand.run,
             then=partial(self._show_outcome, target),

@@ -1,6 +1,5 @@
 """Jobs for child processes, which import this module and so must not get Qt with it."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,16 +7,15 @@ from desktop_cir.api import Library
 from desktop_cir.catalog.numbers import Mark
 from desktop_cir.catalog.reports import Preview, Report
 from desktop_cir.curation import Entry
+from desktop_cir.export.columns import OF_PRODUCTS
 from desktop_cir.export.exporter import SUFFIXES, Exported, Layout
 from desktop_cir.library.catalogues import Catalogue
 from desktop_cir.library.pictures import Picture
 from desktop_cir.library.products import Product
-from desktop_cir.new_files import DRAFTS
+from desktop_cir.new_files import remove_abandoned_drafts
 from desktop_cir.progress import Listener
 
-OF_PRODUCTS = ("sku", "price", "handle", "in stock", "discontinued")
 MOST_LISTED = 500
-CLOCK_SLACK_SECONDS = 2  # FAT keeps times to two seconds.
 
 
 @dataclass(frozen=True)
@@ -122,9 +120,5 @@ def write_file(
     return library.export.write(entries, file, layout, overwrite=overwrite, listener=listener)
 
 
-def remove_drafts(_: Library, folder: Path, since: float) -> None:
-    """An export that is killed cannot take away its own half-written file."""
-    with suppress(OSError):
-        for draft in folder.glob(DRAFTS):
-            if draft.stat().st_ctime >= since - CLOCK_SLACK_SECONDS:
-                draft.unlink()
+def remove_drafts(_: Library, folder: Path) -> None:
+    remove_abandoned_drafts(folder)
