@@ -72,6 +72,9 @@ def pick_name(
     field = _NameField(kind, names)
     confirm = Offer("Add", lambda: picked(field.chosen) if field.chosen else None)
     dialog = Dialog(parent, title, field, field.choices, confirm=confirm, width=380)
+    if not names:  # It would be a gap, and then only repeat what is typed.
+        field.choices.hide()
+        dialog.adjustSize()
     field.choices.itemClicked.connect(dialog.accept)
 
 

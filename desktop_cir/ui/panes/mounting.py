@@ -3,7 +3,7 @@
 from statistics import median_low
 
 from cachetools import LRUCache, cached
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter
 
 from desktop_cir.library.content import Facts
@@ -15,8 +15,9 @@ LEAST_KEPT = 0.84
 ART_MARGIN = 0.09
 ICON_SIDE = 64
 SAME_COLOUR = 6
-SAME_BACKDROP = 22  # A studio's is shaded a little, and would otherwise get bars beside it.
+SAME_BACKDROP = 40  # A studio's is shaded a little, and would otherwise get bars beside it.
 EDGE_STOPS = (0, 0.25, 0.5, 0.75, 1)
+RIM = 0.012  # of a side. Resizing often leaves the outermost pixels darker than the backdrop.
 
 Rgb = tuple[int, int, int]
 
@@ -31,22 +32,23 @@ def draw_mounted(painter: QPainter, card: QRect, image: QImage, facts: Facts, ra
     elif whole.width() * whole.height() >= LEAST_KEPT * card.width() * card.height():
         draw_image(painter, card, image, radius)
         return
-    if not is_page:
-        _draw_ground(painter, card, image, facts.transparent, radius)
-    draw_whole_image(painter, whole, image, radius, card)
+    if is_page:
+        draw_whole_image(painter, whole, image, radius, card)
+    else:
+        _draw_on_ground(painter, card, whole, image, facts.transparent, radius)
 
 
 def draw_whole(painter: QPainter, card: QRect, image: QImage, radius: int) -> None:
     """Never cropped, for when every detail may be the point."""
-    _draw_ground(painter, card, image, False, radius)
-    draw_whole_image(painter, fitted(image.size(), card), image, radius, card)
+    _draw_on_ground(painter, card, fitted(image.size(), card), image, False, radius)
 
 
-def _draw_ground(
-    painter: QPainter, card: QRect, image: QImage, is_transparent: bool, radius: int
+def _draw_on_ground(
+    painter: QPainter, card: QRect, whole: QRectF, image: QImage, is_transparent: bool, radius: int
 ) -> None:
-    """The picture's own background, if it has a plain one that can go on to the card's edge."""
+    """On the picture's own background, if it has a plain one that can go on to the card's edge."""
     ground, (left, right, top, bottom) = _ground(image, is_transparent)
+    painter.save()
     if ground and is_transparent:
         fill(painter, card, QColor(*ground), radius)
     elif ground:
@@ -62,6 +64,10 @@ def _draw_ground(
                 [(at, QColor(*each)) for at, each in zip(EDGE_STOPS, edge, strict=True)]
             )
             fill(painter, part, QBrush(shades), radius)
+        x, y = (RIM * whole.width(), 0) if is_narrow else (0, RIM * whole.height())
+        painter.setClipRect(whole.adjusted(x, y, -x, -y), Qt.ClipOperation.IntersectClip)
+    draw_whole_image(painter, whole, image, radius, card)
+    painter.restore()
 
 
 @cached(LRUCache(2000), key=lambda image, _: image.cacheKey())
@@ -69,6 +75,8 @@ def _ground(image: QImage, is_transparent: bool) -> tuple[Rgb | None, list[list[
     """The background's colour if it is plain, and the left, right, top and bottom edges."""
 
     def colour_at(x: float, y: float) -> Rgb:
+        if not is_transparent:
+            x, y = (min(max(each, RIM), 1 - RIM) for each in (x, y))
         pixel = image.pixelColor(round(x * (image.width() - 1)), round(y * (image.height() - 1)))
         return pixel.red(), pixel.green(), pixel.blue()
 

@@ -92,7 +92,8 @@ class RangeEditor(Editor):
         field = self.field
         least, most = (
             value_words(
-                field.name, each if isinstance(each, str) else _plain(Decimal(str(each or 0)))
+                field.name,
+                each if isinstance(each, str) else self._spelled(Decimal(str(each or 0))),
             )
             for each in (field.minimum, field.maximum)
         )
@@ -104,7 +105,9 @@ class RangeEditor(Editor):
             return str(value or "")
         number = plain_number(value) if isinstance(value, str) else value
         return (
-            str(value) if number is None else _plain(round(Decimal(str(number)) / self._scale, 6))
+            str(value)
+            if number is None
+            else self._spelled(round(Decimal(str(number)) / self._scale, 6))
         )
 
     def _read(self, typed: str) -> str:
@@ -119,6 +122,10 @@ class RangeEditor(Editor):
         if not NUMBER.fullmatch(typed) or AMBIGUOUS.fullmatch(typed):
             raise CirError("Write a plain number, such as 2000 or 19.90.")
         return _plain(Decimal(typed.replace(",", ".")) * self._scale)
+
+    def _spelled(self, number: Decimal) -> str:
+        lacks_cents = self.field.name == "price" and number.normalize().as_tuple().exponent == -1
+        return _plain(number) + "0" * lacks_cents
 
     def _is_backwards(self, start: str, end: str) -> bool:
         return start[: len(end)] > end if self.field.kind == "date" else float(start) > float(end)
