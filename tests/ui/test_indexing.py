@@ -5,7 +5,8 @@ import socket
 import psutil
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QTreeWidget
 
-from desktop_cir import sample
+from desktop_cir import Library, sample
+from desktop_cir.encoders import store
 from tests.helpers import write_picture
 from tests.indexing.observing import has_ended
 from tests.ui.user import files
@@ -46,6 +47,25 @@ def test_a_download_can_be_cancelled(open_window, tmp_path, photos, monkeypatch)
         user.push("Cancel")
         assert user.sees("Download the model")
         assert user.library.indexer.progress is None
+
+
+def test_preparing_the_model_can_be_cancelled_and_taken_up_again(
+    open_window, tmp_path, photos, tiny_model, monkeypatch
+):
+    monkeypatch.setenv("DESKTOP_CIR_MODELS", str(tmp_path / "models"))
+    with Library(tmp_path / "new") as library:
+        library.add_folders(photos)
+    user = open_window(tmp_path / "new")
+    user.library.indexer.use_model(str(tiny_model))
+    user.wait(lambda: user.sees("Preparing the model"))
+    assert not user.space.status.pause.isVisible()
+    user.push("Cancel")
+    assert user.library.indexer.progress is None
+    assert user.sees("Download the model")
+    assert not store.all_installed()
+
+    user.library.indexer.use_model(str(tiny_model))
+    user.wait(lambda: len(user.names()) == 6)
 
 
 def test_the_sample_is_drawn_into_a_library_of_its_own(open_window, preferences, tmp_path):

@@ -55,7 +55,7 @@ class Centre(QFrame):
         self._reread = Offer("Retry", library.holdings.refresh)
         self._everywhere = Offer("Show all pictures", lambda: library.search.set_scope(None))
         self._unfiltered = Offer("Clear the filters", lambda: library.search.set_filters(()))
-        self._cancel = Offer("Cancel", library.indexer.cancel_download)
+        self._cancel = Offer("Cancel", library.indexer.cancel_model)
         self._undo = Offer("Undo", library.undo.undo)
         for source in (library.holdings, library.indexer, library.listing, library.search):
             source.changed.connect(self._follow)
@@ -87,11 +87,13 @@ class Centre(QFrame):
             )
         if indexer.awaits_download:
             offers = (self._download(), self._model_folder)
-            text = (
-                "It is what understands your pictures and your words. "
-                "After this one download, nothing goes online."
+            title, promise = (
+                ("Prepare the model", "Its files are here, so nothing goes online.")
+                if indexer.has_model_files
+                else ("Download the model", "After this one download, nothing goes online.")
             )
-            return Wording("download-simple", "Download the model", text, offers)
+            text = f"It is what understands your pictures and your words. {promise}"
+            return Wording("download-simple", title, text, offers)
         if indexer.progress and indexer.is_working:
             return self._waiting(indexer.progress)
         if holdings.now.status.folders:
@@ -121,7 +123,7 @@ class Centre(QFrame):
             icon, title, note = "image", "Reading the pictures", "You can search as they appear."
         else:
             icon, title, note = "paint-brush", "Making the sample", "It is a library of its own."
-        offers = (self._cancel,) if self._library.indexer.is_downloading else ()
+        offers = (self._cancel,) if self._library.indexer.is_getting_model else ()
         return Wording(icon, title, text, offers, note, progress)
 
     def _preparations(self) -> Progress | None:
@@ -176,7 +178,7 @@ class Centre(QFrame):
             offers = (self._retry, self._model_folder)[: 1 + library.holdings.now.needs_model]
             return Message(str(indexer.problem), offers, is_problem=True)
         if indexer.awaits_download:
-            text = "Searching needs the model, which is not on this computer yet."
+            text = "Searching needs the model, which is not ready on this computer yet."
             return Message(text, (self._download(), self._model_folder), is_problem=True)
         if listing.problem and len(library.sheet):
             return Message(str(listing.problem), (self._search_again,), is_problem=True)
@@ -190,6 +192,6 @@ class Centre(QFrame):
 
     def _download(self) -> Offer:
         model = self._library.holdings.now.status.model
-        is_known = model is None or is_default(model)
+        indexer, is_known = self._library.indexer, model is None or is_default(model)
         text = f"Download {file_size(DEFAULT_DOWNLOAD_BYTES)}" if is_known else "Install the model"
-        return Offer(text, self._library.indexer.download_model)
+        return Offer("Prepare" if indexer.has_model_files else text, indexer.download_model)

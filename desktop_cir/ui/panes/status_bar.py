@@ -27,8 +27,8 @@ class StatusBar(QFrame):
         self.state = Line(look="small", elide=Qt.TextElideMode.ElideRight)
         self.pause = Button("", self._toggle_pause, look="link", icon_only=True, height=SMALL)
         self._cancel = Button(
-            "Cancel the download",
-            self._indexer.cancel_download,
+            "Cancel getting the model",
+            self._indexer.cancel_model,
             icon="x",
             icon_only=True,
             height=SMALL,
@@ -85,7 +85,7 @@ class StatusBar(QFrame):
         self.pause.relabel(
             *("Resume", "play-fill") if indexer.is_paused else ("Pause", "pause-fill")
         )
-        self._cancel.setVisible(indexer.is_downloading)
+        self._cancel.setVisible(indexer.is_getting_model)
         skipped = len(status.skipped) + sum(status.unsupported.values())
         self.skipped.setVisible(skipped > 0)
         self.skipped.relabel(f"{skipped:,} skipped", "warning")

@@ -18,7 +18,7 @@ from desktop_cir.ui.state.lane import Lane
 from desktop_cir.ui.state.messages import Messages, Offer
 from desktop_cir.worker import Worker
 
-PAUSABLE_STAGES = ("scan", "encode", "organise")
+PAUSABLE_STAGES = ("prepare", "scan", "encode", "organise")
 # The library has recorded its model by the time one of these is reported.
 STAGES_AFTER_THE_MODEL = ("encode", "organise", "watch")
 WORKING_REFRESH_MS = 700
@@ -38,7 +38,8 @@ class Indexer(QObject):
         self._lane: Lane | None = None
         self._may_run = threading.Event()
         self._new_model: str | None = None
-        self._may_download = bundled_default() is not None  # Then there is nothing to fetch.
+        self.has_model_files = bundled_default() is not None
+        self._may_download = self.has_model_files
         self.is_paused = False
         self.progress: Progress | None = None
         self.device: Device | None = None
@@ -50,11 +51,14 @@ class Indexer(QObject):
 
     @property
     def can_pause(self) -> bool:
-        return self.progress is not None and self.progress.stage in PAUSABLE_STAGES
+        is_pausable = self.progress is not None and self.progress.stage in PAUSABLE_STAGES
+        return is_pausable and not self.is_getting_model
 
     @property
-    def is_downloading(self) -> bool:
-        return self.progress is not None and self.progress.stage == "download"
+    def is_getting_model(self) -> bool:
+        stage = self.progress.stage if self.progress else None
+        lacks_model = bool(self._new_model) or self._holdings.now.needs_model
+        return stage == "download" or (stage == "prepare" and lacks_model)
 
     @property
     def awaits_download(self) -> bool:
@@ -91,7 +95,7 @@ class Indexer(QObject):
         self._may_download = True
         self.restart()
 
-    def cancel_download(self) -> None:
+    def cancel_model(self) -> None:
         self._may_download, self._new_model = False, None
         self.restart()
 
@@ -131,6 +135,7 @@ class Indexer(QObject):
                 self._holdings.refresh_within(IDLE_REFRESH_MS)
             return
         self.progress = progress
+        self.has_model_files |= progress.stage == "prepare" and not self._new_model
         if progress.stage in STAGES_AFTER_THE_MODEL:
             self._new_model = None
         if progress.stage == "watch":
