@@ -126,6 +126,9 @@ def _year(match: re.Match[str], said: str) -> list[Fact]:
 
 def _year_range(match: re.Match[str], said: str) -> list[Fact]:
     least, most = match["least"], match["most"]
+    most = least[: 4 - len(most)] + most  # "2023-24"
+    if most <= least:  # "2023-07" is a month.
+        return []
     is_round = int(least) % 50 == int(most) % 50 == 0  # "between 1900 and 2000" is a price.
     if not said.startswith(("taken", "shot")) and (is_round or not _stands_alone(match)):
         return []
@@ -153,13 +156,13 @@ def _readers() -> list[tuple[re.Pattern[str], Callable[[re.Match[str], str], lis
     bounds = "|".join(re.escape(words) for words, kind in longest_first if kind in OPERATORS)
     phrases = "|".join(re.escape(words) for words, kind in longest_first if kind not in OPERATORS)
     bound, side = f"(?P<bound>{bounds})", "(?: (?P<side>wide|tall|high))?"
-    stars, when = r"(?P<stars>[1-5])\+?[ -]stars?", "(?P<when>in|from|before|after|since)"
-    years = rf"(?P<least>{YEAR})(?: and | to | ?[-–] ?)(?P<most>{YEAR})"
+    stars, when = r"(?P<stars>[1-5])\+?[ -]stars?", "(?P<when>in|from|before|after|since|taken)"
+    years = rf"(?P<least>{YEAR})(?: and | to | ?[-–] ?)(?P<most>{YEAR}|(?<=[-–])\d\d)"
     other_bound = rf"(?:before|after) {YEAR}"
     readers = {
         rf"{bound} (?P<amount>[\d.,]*\d) ?(?:px|pixels){side}": _width,
         rf"(?:at least |rated )?{stars}(?: or more| and up)?{CLAUSE_END}": _stars,
-        rf"(?:taken |shot )?(?:between |from |in ){years}{CLAUSE_END}": _year_range,
+        rf"(?:taken |shot )?(?:between |from |in )?{years}{CLAUSE_END}": _year_range,
         rf"(?:taken |shot )?{when} (?P<year>{YEAR})(?:{CLAUSE_END}|(?= {other_bound}))": _year,
         rf"between (?P<least>{AMOUNT}) and (?P<most>{AMOUNT}){CLAUSE_END}": _price_range,
         rf"(?P<least>{AMOUNT}) ?(?:-|–|to) ?(?P<most>{MONEY})": _price_range,
