@@ -65,7 +65,7 @@ def test_preparing_the_model_can_be_cancelled_and_taken_up_again(
     assert not store.all_installed()
 
     user.library.indexer.use_model(str(tiny_model))
-    user.wait(lambda: len(user.names()) == 6)
+    user.wait(lambda: user.library.indexer.progress.total)  # Only the export counts its steps.
 
 
 def test_the_sample_is_drawn_into_a_library_of_its_own(open_window, preferences, tmp_path):

@@ -69,7 +69,7 @@ def test_a_table_is_previewed_remapped_named_and_imported(desk, shop, tmp_path, 
 
 def test_advice_on_a_price_list_names_the_field_and_no_option(desk, shop, tmp_path):
     shop.catalog.import_file(table(tmp_path, BAGS))
-    (tmp_path / "prices.csv").write_text("sku,price\n007,5\n008,6\n")
+    (tmp_path / "prices.csv").write_text("sku,price,image\n007,5,3.png\n")
     open_on(desk, tmp_path / "prices.csv")
     desk.wait(lambda: desk.sees('import the whole table under the Name "bags"'))
 
