@@ -127,7 +127,7 @@ def _year(match: re.Match[str], said: str) -> list[Fact]:
 def _year_range(match: re.Match[str], said: str) -> list[Fact]:
     least, most = match["least"], match["most"]
     most = least[: 4 - len(most)] + most  # "2023-24"
-    if most <= least:  # "2023-07" is a month.
+    if most < least:  # "2023-07" is a month.
         return []
     is_round = int(least) % 50 == int(most) % 50 == 0  # "between 1900 and 2000" is a price.
     if not said.startswith(("taken", "shot")) and (is_round or not _stands_alone(match)):

@@ -38,8 +38,8 @@ class Indexer(QObject):
         self._lane: Lane | None = None
         self._may_run = threading.Event()
         self._new_model: str | None = None
-        self.has_model_files = bundled_default() is not None
-        self._may_download = self.has_model_files
+        self._may_download = bundled_default() is not None  # Then there is nothing to fetch.
+        self.has_model_files = False  # known once preparing has begun
         self.is_paused = False
         self.progress: Progress | None = None
         self.device: Device | None = None
