@@ -61,9 +61,9 @@ def products(reader: CellReader) -> Iterator[ProductRecord]:
 
 
 def _lines_without_stock_keeping(reader: CellReader) -> set[int]:
-    """Shopify always sells an untracked variant, and gives its quantity as 0.
+    """Shopify always sells an untracked variant, whatever its quantity.
 
-    A table that has other quantities on such rows is kept by hand, and there 0 means none.
+    A table with quantities over 0 on such rows is kept by hand, and there 0 means none.
     """
     tracker = reader.table.column("variantinventorytracker inventorytracker")
     rows = (row for row in reader.table.rows if tracker and not row.get(tracker))
