@@ -61,6 +61,14 @@ class CellReader:
         in_stock = self._in_stock(filled)
         return VariantRecord(sku, title, price, in_stock, cells, codes, list(options), row.line)
 
+    def quantity(self, row: Row) -> float | None:
+        """The stock, where it is given as a number."""
+        text = self.text(row, "stock")
+        if not text or _stock_word(text) is not None:
+            return None
+        # "10+" and ">10" are how suppliers hide their stock.
+        return self._number(row, "stock", text.strip("+>"))
+
     def words(self, rows: list[Row], *more_columns: str) -> str:
         columns = (self.roles.get("description"), self.roles.get("tags"), *more_columns)
         texts = dict.fromkeys(row.get(column) for row in rows for column in columns)
@@ -71,12 +79,8 @@ class CellReader:
         return self._number(row, role, text) if text else None
 
     def _in_stock(self, row: Row) -> bool | None:
-        text = self.text(row, "stock")
-        if not text.isdecimal() and squeezed(text) in STOCK_WORDS:
-            return STOCK_WORDS[squeezed(text)]
-        # "10+" and ">10" are how suppliers hide their stock.
-        quantity = self._number(row, "stock", text.strip("+>")) if text else None
-        return None if quantity is None else quantity > 0
+        quantity = self.quantity(row)
+        return _stock_word(self.text(row, "stock")) if quantity is None else quantity > 0
 
     def _number(self, row: Row, role: Role, text: str) -> float | None:
         number = self.numbers.read(text, self.roles[role], row.line)
@@ -84,3 +88,7 @@ class CellReader:
             column = self.roles[role]
             self.notes[f"Line {row.line}: {text!r} under {column!r} counts as unknown."] = None
         return number
+
+
+def _stock_word(text: str) -> bool | None:
+    return None if text.isdecimal() else STOCK_WORDS.get(squeezed(text))

@@ -69,7 +69,10 @@ def test_one_variant_has_to_meet_every_condition(shopify):
     assert shopify.where("tags=new", "color!=red") == ["black.png", "The Sole.jpg"]
 
 
-@pytest.mark.parametrize(("caps", "sold_out"), [("-2", ["tee.jpg"]), ("3", ["bag.jpg", "tee.jpg"])])
+@pytest.mark.parametrize(
+    ("caps", "sold_out"),
+    [("-2", ["tee.jpg"]), ("0.00", ["tee.jpg"]), ("3", ["bag.jpg", "tee.jpg"])],
+)
 def test_untracked_stock_counts_only_where_the_shop_keeps_it(shop, caps, sold_out):
     shop.add("bag.jpg", "cap.jpg", "tee.jpg")
     shop.load(

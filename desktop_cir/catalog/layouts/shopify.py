@@ -67,6 +67,6 @@ def _lines_without_stock_keeping(reader: CellReader) -> set[int]:
     """
     tracker = reader.table.column("variantinventorytracker inventorytracker")
     rows = (row for row in reader.table.rows if tracker and not row.get(tracker))
-    quantities = {row.line: text for row in rows if (text := reader.text(row, "stock"))}
-    is_idle = all(re.fullmatch(r"0|-\d+", text) for text in quantities.values())
+    quantities = {row.line: reader.quantity(row) for row in rows if reader.text(row, "stock")}
+    is_idle = all(each is not None and each <= 0 for each in quantities.values())
     return set(quantities) if is_idle else set()
