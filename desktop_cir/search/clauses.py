@@ -38,7 +38,7 @@ class Clause:
 def tokens_of(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).lower()
     plain = re.sub('["“”]', " ", re.sub("[’‘`´]", "'", plain))
-    plain = re.sub(r"\bnon-", "non ", re.sub(r"\b(?!hands-)(\w+)-free\b", r"no \1,", plain))
+    plain = re.sub(r"\bnon-", "non ", re.sub(r"\b(\w+)-free\b", _as_negation, plain))
     plain = re.sub(r"(?<!multi)(?<=\w)-(?:colou?red|patterned|printed)\b", "", plain)
     plain = re.sub(r"\bno[ -]?(?:one|body)\b", "no people", re.sub(r"\bno\.? (?=\d)", "#", plain))
     return [word for token in TOKEN.findall(plain) if (word := token.strip("'"))]
@@ -81,6 +81,10 @@ def at_most(clauses: list[Clause]) -> list[Clause]:
     unwanted = [word for each in rest if each.mood in NEGATIVE for word in each.content]
     together = Clause(adds=True, words=wanted), Clause("not", adds=True, words=unwanted)
     return [*clauses[:MAX_CLAUSES], *(clause for clause in together if clause.content)]
+
+
+def _as_negation(free: re.Match[str]) -> str:
+    return free[0] if free[0] in grammar().not_absences else f"no {free[1]},"
 
 
 def _marked(tokens: list[str]) -> Iterator[tuple[str, str]]:

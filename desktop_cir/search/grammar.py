@@ -24,6 +24,7 @@ class Grammar:
     seeking: frozenset[str]
     verbs: frozenset[str]
     prepositions: frozenset[str]
+    not_absences: frozenset[str]
     facet_names: dict[str, str]
     adjectives: dict[str, Pole]
     comparatives: dict[str, Pole]
@@ -50,6 +51,7 @@ def grammar() -> Grammar:
         seeking=frozenset(_phrases(fields["words"]["seeking"])),
         verbs=frozenset(_phrases(fields["words"]["verbs"])),
         prepositions=frozenset(_phrases(fields["words"]["prepositions"])),
+        not_absences=frozenset(_phrases(fields["words"]["not absences"])),
         facet_names=_by_phrase(fields["facets"]),
         adjectives=adjectives,
         comparatives=comparatives,
