@@ -39,7 +39,7 @@ def draw_mounted(painter: QPainter, card: QRect, image: QImage, facts: Facts, ra
 
 
 def draw_whole(painter: QPainter, card: QRect, image: QImage, radius: int) -> None:
-    """Never cropped, for when every detail may be the point."""
+    """For when every detail may be the point. Only a thin rim of a plain backdrop is covered."""
     _draw_on_ground(painter, card, fitted(image.size(), card), image, False, radius)
 
 
