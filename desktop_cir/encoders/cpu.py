@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from desktop_cir.arrays import Floats, Ids, Pixels, unit
 from desktop_cir.encoders.device import CORES
-from desktop_cir.encoders.model import IMAGE_TOWER, TEXT_TOWER, TOKEN_TABLE, Model
+from desktop_cir.encoders.model import IMAGE_TOWER, TEXT_TOWER, Model
 from desktop_cir.encoders.tokens import Tokenizer
 
 onnxruntime.disable_telemetry_events()  # For Windows, where the environment switch does not apply.
@@ -34,15 +34,18 @@ def open_graph(file: Path, threads: int = 1) -> Any:
 
 
 class Session:
-    """One tower: the inputs of one picture or text in, a unit vector out. Thread-safe."""
+    """A graph that is given the inputs of one picture, text or search at a time. Thread-safe."""
 
     def __init__(self, file: Path, threads: int = 1) -> None:
         self._session = open_graph(file, threads)
         self._names = [argument.name for argument in self._session.get_inputs()]
 
     def __call__(self, *inputs: NDArray[Any]) -> Floats:
+        return unit(self.output(*inputs))
+
+    def output(self, *inputs: NDArray[Any]) -> Floats:
         feed = {name: array[None] for name, array in zip(self._names, inputs, strict=True)}
-        return unit(self._session.run(None, feed)[0][0])
+        return np.asarray(self._session.run(None, feed)[0][0])
 
 
 class CpuImageEncoder:
@@ -62,7 +65,7 @@ class TextEncoder:
     def __init__(self, model: Model, threads_per_text: int = 1) -> None:
         tokenizer = encoder_threads().submit(Tokenizer, model.folder, model.tokens)
         self._session = Session(model.folder / TEXT_TOWER, threads_per_text)
-        self._table = np.load(model.folder / TOKEN_TABLE, mmap_mode="r")
+        self._table = model.token_table()
         self._tokenize, self._dimensions = tokenizer.result(), model.dimensions
 
     def __call__(self, texts: Sequence[str]) -> Floats:
@@ -80,8 +83,8 @@ class TextEncoder:
         return unit(np.sum(list(map(self._encode_row, rows, embeddings)), axis=0))
 
     def _encode_row(self, ids: Ids, embeddings: Floats | None = None) -> Floats:
-        embeddings = self._table[ids] if embeddings is None else embeddings
-        vector = self._session(ids, embeddings.astype(np.float32))
+        tokens = self._table[ids] if embeddings is None else embeddings
+        vector = self._session(ids, tokens.astype(np.float32))
         return np.pad(vector, (0, self._dimensions - len(vector)))  # for a companion
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from desktop_cir.arrays import Pixels
@@ -67,6 +68,10 @@ class Model:
     @property
     def extension(self) -> Path | None:
         return extension_in(self.folder)
+
+    def token_table(self) -> NDArray[np.float16]:
+        """Mapped, since a text reads a few rows of hundreds of thousands."""
+        return np.asarray(np.load(self.folder / TOKEN_TABLE, mmap_mode="r"))
 
     def save(self, folder: Path) -> None:
         fields = {name: value for name, value in asdict(self).items() if name != "folder"}

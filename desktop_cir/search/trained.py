@@ -10,7 +10,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from desktop_cir.arrays import Floats, Ids
-from desktop_cir.encoders.cpu import open_graph
+from desktop_cir.encoders.cpu import Session, open_graph
 from desktop_cir.encoders.device import CORES
 from desktop_cir.search.drafting import DRAFTER, Drafter
 from desktop_cir.search.embedder import Embedder
@@ -48,7 +48,7 @@ class TrainedComposer:
     """
 
     def __init__(self, folder: Path, sample: Floats) -> None:
-        self._composer = open_graph(folder / COMPOSER)
+        self._composer = Session(folder / COMPOSER)
         self._adapter = open_graph(folder / ADAPTER, min(CORES, 4))
         self._numbers = {
             word: at for at, word in enumerate(json.loads((folder / WORDS).read_bytes()))
@@ -61,14 +61,13 @@ class TrainedComposer:
     def added_to(self, query: IntentQuery, embedder: Embedder) -> IntentQuery:
         if not query.reading.sentence:  # Only words are trained on.
             return query
-        reference, sentence, *rest = composer_inputs(query.reading, embedder, self._numbers)
+        inputs = composer_inputs(query.reading, embedder, self._numbers)
+        reference, sentence = inputs[:2]
         if self._drafter:  # Its query takes the columns that the companion leaves empty in a text.
             draft = self._drafter(query.reading, embedder)
             sentence = np.r_[sentence[: -len(draft)], draft]
-        inputs = (reference, sentence, *rest)
-        names = [each.name for each in self._composer.get_inputs()]
-        feed = {name: np.asarray(each)[None] for name, each in zip(names, inputs, strict=True)}
-        if not (composed := self._composer.run(None, feed)[0][0]).any():
+        composed = self._composer.output(reference, sentence, *inputs[2:])
+        if not composed.any():
             return query
         learned = Learned(composed, self._adapted, lambda: self._back)
         return replace(query, findings=[*query.findings, Finding(learned)])

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from desktop_cir.encoders import store as models
 from desktop_cir.encoders.cpu import TextEncoder
-from desktop_cir.encoders.model import TOKEN_TABLE
 from desktop_cir.encoders.tokens import Tokenizer
 from desktop_cir.encoders.towers import load_checkpoint
 from trainer import regularising
@@ -65,7 +64,7 @@ def test_a_real_word_in_the_placeholder_is_the_plain_text_in_search(real_model):
     tokenize = Tokenizer(real_model.folder, real_model.tokens)
     _, slots = tokenize.with_slot(*frame)
     (token,) = tokenize("a photo of boots , in red")[slots]
-    word = np.load(real_model.folder / TOKEN_TABLE, mmap_mode="r")[token]
+    word = real_model.token_table()[token]
     expected = encoder(["a photo of boots , in red"])[0]
     np.testing.assert_allclose(encoder.around(frame, word), expected, atol=1e-6)
 
