@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_cir.arrays import Ids
+from desktop_cir.arrays import Floats, Ids
 from desktop_cir.encoders.model import Model
 from desktop_cir.errors import CirError
 from desktop_cir.library.content import PictureKey
@@ -17,6 +17,7 @@ from desktop_cir.search.request import Source
 from trainer.cases import Case, pictures_in, read_cases
 from trainer.method import Run, Trial
 from trainer.ranks import RESULTS_SHOWN, best_first, example_rows, ranks_in, scores_at
+from trainer.remembering import RememberingEmbedder
 from trainer.report import Example
 from trainer.searcher import Searcher
 from trainer.splitting import group_targets, held_out_groups, require_enough
@@ -41,7 +42,7 @@ class Bench:
         require_enough(len({case.target for case in cases}))
         if not (sample := sample_of(run.store)):
             raise CirError(f"Nothing is indexed in {run.store.folder}. Index a folder first.")
-        searcher = Searcher(run, run.original_model(), sample)
+        searcher = Searcher.with_original_model(run, sample)
         problems = searcher.embedder.prepare(pictures_in(cases), files)
         run.skipped += problems.values()
         cases = [case for case in cases if problems.keys().isdisjoint(case.pictures())]
@@ -76,11 +77,18 @@ class Bench:
     def gallery(self) -> list[PictureKey]:
         return self.pool(self.held_out, GALLERY)
 
-    def trial(self, model: Model) -> Trial:
-        """Search for the held-out targets with what is active, and with the parts just written."""
+    @property
+    def pictures_judged(self) -> list[Shown]:
+        return list(dict.fromkeys([*pictures_in(self.held_out), *map(Shown, self.gallery)]))
+
+    def trial(self, model: Model, known: Mapping[Shown, Floats] | None = None) -> Trial:
+        """Search for the held-out targets with what is active, and with the parts just written.
+
+        `known` has vectors of `model` that need not be encoded again.
+        """
         run, gallery = self.run, self.gallery
-        before = self._order(run.model, run.active.folder if run.active else None)
-        after = self._order(model, run.parts)
+        before = self._order(run.model, run.active.folder if run.active else None, {})
+        after = self._order(model, run.parts, known or {})
         targets = [gallery.index(case.target) for case in self.held_out]
         was, now = ranks_in(before, targets), ranks_in(after, targets)
         examples = tuple(
@@ -103,12 +111,13 @@ class Bench:
             examples=examples,
         )
 
-    def _order(self, model: Model, parts: Path | None) -> Ids:
+    def _order(self, model: Model, parts: Path | None, known: Mapping[Shown, Floats]) -> Ids:
         searcher, gallery = self.searcher, self.gallery
         if model.fingerprint != searcher.model.fingerprint:
-            searcher = Searcher(self.run, model, self.sample)
-            pictures = dict.fromkeys([*pictures_in(self.held_out), *map(Shown, gallery)])
-            searcher.embedder.prepare([*pictures], self.files)
+            embedder = RememberingEmbedder(self.run, model)
+            embedder.remember_pictures(known.items())
+            embedder.prepare(self.pictures_judged, self.files)
+            searcher = searcher.extended_to(embedder)
         scores = searcher.scores(self.held_out, searcher.queries(self.held_out, parts), gallery)
         return best_first(scores)
 

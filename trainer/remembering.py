@@ -1,7 +1,7 @@
 """Vectors of the labels' texts and pictures, kept on disk so that only new labels are encoded."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cached_property
@@ -80,11 +80,14 @@ class RememberingEmbedder(Embedder):
         batched = batches(decoded(), lambda _: 1, lambda: self._device_encoder.batch_size)
         with ThreadPoolExecutor(2) as callers:
             for batch, vectors in map_ahead(callers, encode, batched, ahead=1):
-                for (shown, _), vector in zip(batch, vectors, strict=True):
-                    self._remember(_name(shown), vector)
-                self.save()
+                self.remember_pictures(zip((shown for shown, _ in batch), vectors, strict=True))
                 meter.advance(len(batch))
         return problems
+
+    def remember_pictures(self, vectors: Iterable[tuple[Shown, Floats]]) -> None:
+        for shown, vector in vectors:
+            self._remember(_name(shown), vector)
+        self.save()
 
     def save(self) -> None:
         names = [self._unsaved.pop() for _ in range(len(self._unsaved))]

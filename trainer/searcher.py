@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from desktop_cir.arrays import Floats
 from desktop_cir.encoders.device import CORES
-from desktop_cir.encoders.model import Model
 from desktop_cir.indexing.flow import Meter, map_ahead
 from desktop_cir.library.content import PictureKey
+from desktop_cir.progress import Listener
 from desktop_cir.search.composition import compose_untrained, with_trained
 from desktop_cir.search.concepts import prepare_concepts
 from desktop_cir.search.intent_query import IntentQuery
@@ -31,12 +31,21 @@ CASES_AT_ONCE = 32
 
 
 class Searcher:
-    def __init__(self, run: Run, model: Model, sample: Sequence[PictureKey]) -> None:
-        prepare_concepts(model, run.listener)
-        self._listener, self.model = run.listener, model
-        self.embedder = RememberingEmbedder(run, model)
-        self.embedder.prepare([*map(Shown, sample)], {})
-        self.context = Context(self.embedder, self.vectors(sample))
+    def __init__(self, embedder: RememberingEmbedder, sample: Floats, listener: Listener) -> None:
+        prepare_concepts(embedder.model, listener)
+        self._listener, self.embedder, self.model = listener, embedder, embedder.model
+        self.context = Context(embedder, sample)
+
+    @classmethod
+    def with_original_model(cls, run: Run, sample: Sequence[PictureKey]) -> "Searcher":
+        embedder = RememberingEmbedder(run, run.original_model())
+        embedder.prepare([*map(Shown, sample)], {})
+        return cls(embedder, np.array([*map(embedder.picture, sample)]), run.listener)
+
+    def extended_to(self, embedder: RememberingEmbedder) -> "Searcher":
+        """With a tuned model. What that adds is too small to move the sample's norms."""
+        added = embedder.model.dimensions - self.model.dimensions
+        return Searcher(embedder, np.pad(self.context.sample, [(0, 0), (0, added)]), self._listener)
 
     def vectors(self, keys: Sequence[Source]) -> Floats:
         return np.array([self.embedder.picture(key) for key in keys], np.float32)

@@ -5,22 +5,19 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import onnx_ir
 import torch
 from numpy.typing import NDArray
-from onnx_ir.passes.common import RemoveUnusedNodesPass
 from torch import Tensor
 
 from desktop_cir.encoders.branches import Branch
-from desktop_cir.encoders.cpu import encoder_threads, open_graph
-from desktop_cir.encoders.model import IMAGE_TOWER, TEXT_TOWER, TOKEN_TABLE
+from desktop_cir.encoders.cpu import encoder_threads
+from desktop_cir.encoders.model import IMAGE_TOWER, TEXT_TOWER
 from desktop_cir.encoders.tokens import Tokenizer
 from desktop_cir.encoders.towers import ImageTower
 from desktop_cir.search.marks import Shown
 from trainer.bench import Bench
+from trainer.cutting import trunk_of
 from trainer.features import Features, kept, pixels_of
-
-NORMS_PER_LAYER = 2
 
 
 class _ForkReachedError(Exception):
@@ -44,8 +41,7 @@ def picture_tokens(
 
 def text_tokens(bench: Bench, body: Any, branch: Branch, texts: Sequence[str]) -> Features:
     run, model = bench.run, bench.searcher.model
-    tokenize = Tokenizer(model.folder, model.tokens)
-    table = np.load(model.folder / TOKEN_TABLE, mmap_mode="r")
+    tokenize, table = Tokenizer(model.folder, model.tokens), model.token_table()
     exported = cache(lambda: _exported_trunk(bench, TEXT_TOWER, body, branch))
 
     def encode(some: Sequence[str]) -> Tensor:
@@ -72,22 +68,14 @@ def _up_to_fork(body: Any, branch: Branch, encode: Callable[[], object]) -> Tens
 
 
 def _exported_trunk(bench: Bench, name: str, body: Any, branch: Branch) -> Callable[..., Tensor]:
-    """A graph that search runs, cut at the fork. It beats torch, and errs as search will."""
-    model, file = onnx_ir.load(bench.searcher.model.folder / name), bench.run.work / "trunk"
-    norms = [node for node in model.graph if node.op_type == "LayerNormalization"]
-    fork = norms[NORMS_PER_LAYER * (len(body.encoder.layers) - len(branch.layers))].inputs[0]
-    assert fork
-    fork.dtype = onnx_ir.DataType.FLOAT
-    model.graph.outputs[:] = [fork]
-    onnx_ir.save(RemoveUnusedNodesPass()(model).model, file, format="protobuf")
-    session = open_graph(file)
-    names = [argument.name for argument in session.get_inputs()]
+    frozen = len(body.encoder.layers) - len(branch.layers)
+    session = trunk_of(bench.searcher.model.folder / name, frozen, bench.run.work / "trunk")
 
-    def encode(*inputs: NDArray[Any]) -> Tensor:
-        feed = {name: array[None] for name, array in zip(names, inputs, strict=True)}
-        return torch.from_numpy(session.run(None, feed)[0])
+    def encode(*batch: NDArray[Any]) -> Tensor:
+        tokens = np.stack([*encoder_threads().map(session.output, *batch)])
+        return _condensed(branch, torch.from_numpy(tokens))
 
-    return lambda *batch: _condensed(branch, torch.cat([*encoder_threads().map(encode, *batch)]))
+    return encode
 
 
 def _condensed(branch: Branch, tokens: Tensor) -> Tensor:

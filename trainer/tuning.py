@@ -4,17 +4,23 @@ from collections.abc import Sequence
 from itertools import batched
 from typing import cast
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from desktop_cir.arrays import Floats, unit
 from desktop_cir.encoders import checkpoints
 from desktop_cir.encoders.branches import Branch, new_branches
+from desktop_cir.encoders.cpu import encoder_threads
+from desktop_cir.encoders.model import IMAGE_TOWER, Model
 from desktop_cir.encoders.towers import ImageTower, load_checkpoint
+from desktop_cir.indexing.flow import Meter
 from desktop_cir.search.marks import Shown
 from trainer import trunks
 from trainer.batching import Batches
 from trainer.cases import pictures_in
 from trainer.contest import Contest
+from trainer.cutting import branch_of
 from trainer.features import Features
 from trainer.loop import Lesson
 from trainer.material import Material, with_some_references_hidden
@@ -117,6 +123,23 @@ class Tuning(nn.Module):
     def pictures(self, pictures: Sequence[Shown]) -> Tensor:
         rows = [self._row_of[shown] for shown in pictures]
         return self._encoded(self._for_pictures, self._pictures, rows)
+
+    def vectors_with(self, model: Model, pictures: Sequence[Shown]) -> dict[Shown, Floats]:
+        """What the exported model makes of those that are labelled. Only its branch has to run."""
+        branch = branch_of(model.folder / IMAGE_TOWER, self._run.work / "branch")
+        original = self._material.bench.searcher.embedder
+
+        def vector(shown: Shown) -> Floats:
+            added = branch.output(self._pictures[self._row_of[shown]].astype(np.float32))
+            return unit(np.r_[original.picture(shown.source, shown.crop), added])
+
+        labelled = [shown for shown in pictures if shown in self._row_of]
+        meter = Meter("Encoding the labels' pictures", len(labelled), self._run.listener)
+        vectors: dict[Shown, Floats] = {}
+        for some in batched(labelled, AT_ONCE):
+            vectors.update(zip(some, encoder_threads().map(vector, some), strict=True))
+            meter.advance(len(some))
+        return vectors
 
     def _encoded(self, branch: Branch, tokens: Features, rows: list[int]) -> Tensor:
         vectors = []

@@ -12,6 +12,7 @@ from PIL import Image
 
 import trainer
 from desktop_cir import CirError, Library, Round
+from desktop_cir.arrays import unit
 from desktop_cir.encoders.branches import new_branches
 from desktop_cir.encoders.tokens import Tokenizer
 from desktop_cir.encoders.towers import load_checkpoint
@@ -192,7 +193,11 @@ def test_mistakes_are_named(labelled):
     assert "Traceback" not in finished.stderr
 
 
-def test_deep_serves_once_the_library_is_encoded_again(labelled, tinted, tmp_path, tiny_model):
+def test_deep_serves_once_the_library_is_encoded_again(
+    labelled, tinted, tmp_path, tiny_model, monkeypatch
+):
+    judged, trial = {}, Bench.trial
+    monkeypatch.setattr(Bench, "trial", lambda *given: judged.update(given[2]) or trial(*given))
     untrained = found(labelled, *tinted[0].rounds)
     assert trainer.estimate(labelled, "deep").seconds > trainer.estimate(labelled).seconds
     report = trainer.train(labelled, "deep")
@@ -204,6 +209,7 @@ def test_deep_serves_once_the_library_is_encoded_again(labelled, tinted, tmp_pat
     assert labelled.index(model=tiny_model) == len(tinted)
     assert not labelled.versions.is_waiting()
     assert share_right(labelled, tinted) > 0.8
+    assert_indexed_alike(labelled, judged)
     outside = shutil.copy(tinted[0].rounds[0].image, tmp_path / "outside.png")
     assert found(labelled, Round(outside, text="velmora"), top=3)
 
@@ -212,6 +218,17 @@ def test_deep_serves_once_the_library_is_encoded_again(labelled, tinted, tmp_pat
     assert trainer.estimate(labelled).labels == len(tinted)
     labelled.versions.roll_back()
     assert found(labelled, *tinted[0].rounds) == untrained
+
+
+def assert_indexed_alike(library, vectors):
+    """The gate ran only the branch. Its numbers are small, so they are compared on their own."""
+    run = start(library, "quick", Order(device="cpu"))
+    ids = [run.store.pictures.id_of(shown.source) for shown in vectors]
+    stored = np.array([run.store.spaces.vector(run.space, each) for each in ids], np.float32)
+    judged, width = np.array([*vectors.values()]), run.original_model().dimensions
+    assert np.allclose(judged[:, :width], stored[:, :width], atol=0.02)
+    added = (unit(each[:, width:]) for each in (judged, stored))
+    assert np.einsum("ij,ij->i", *added).min() > 0.98
 
 
 def test_deep_tunes_on_the_tokens_that_torch_would_give(labelled, tiny_model):

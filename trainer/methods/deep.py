@@ -41,9 +41,9 @@ def fit(run: Run) -> Trial:
         write_parts(material, [*members, Member(tuned.composer, columns, share)])
         save_branches(tuned.branches, run.parts / BRANCHES)
     with run.timing("judging"):
-        source = material.bench.searcher.model.source
-        model = models.install(source, run.listener, run.parts / BRANCHES)
-        trial = material.bench.trial(model)
+        bench = material.bench
+        model = models.install(bench.searcher.model.source, run.listener, run.parts / BRANCHES)
+        trial = bench.trial(model, tuned.vectors_with(model, bench.pictures_judged))
     settings = {**quick.SETTINGS, **tuning.SETTINGS, "tuned share": round(share, 2)}
     return replace(trial, curve=curve, settings=settings, space=model.fingerprint)
 
@@ -51,6 +51,6 @@ def fit(run: Run) -> Trial:
 def seconds(run: Run) -> float:
     work = estimating.Work.of(run)
     tuning_time = work.seconds_for(work.labels * run.options.epochs * FLOPS_PER_TUNED_LABEL)
-    encoding = work.seconds_to_encode(work.pictures + 2 * work.pictures_judged)
+    encoding = work.seconds_to_encode(work.pictures + work.pictures_judged)
     reading = (work.labels + TEXTS_PER_EXPORT) * work.seconds_per_text
     return quick.seconds_for(work) + tuning_time + encoding + reading

@@ -144,7 +144,7 @@ def seconds(run: Run, recipe: Recipe) -> float:
         text = TEXT_FLOPS * (options.text_encoder != "lstm")
         per_label += 3 * (2 * picture * TUNED_SHARE[options.tune] + text * (options.tune == "all"))
         once = work.pictures * picture + work.labels * text
-        judging = work.seconds_to_encode(2 * work.pictures_judged)
+        judging = work.seconds_to_encode(work.pictures_judged)
     operations = once + options.epochs * work.labels * per_label
     return work.seconds_on_any_run() + work.seconds_for(operations) + judging
 
