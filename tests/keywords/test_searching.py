@@ -21,9 +21,14 @@ def test_a_shops_own_word_finds_the_pictures_that_nobody_described(shop):
 def test_an_unwanted_word_also_keeps_out_the_undescribed(shop, sample_pictures):
     dress = sample_pictures / "dress/red-dress.jpg"
     unwanted, asked = RED & names(UNDESCRIBED), Round(dress, text="no zorblat")
-    assert not unwanted & set(found(shop, asked, top=8))
+
+    def first_unwanted():
+        ranked = found(shop, asked, top=len(PRODUCTS))
+        return next(rank for rank, name in enumerate(ranked) if name in unwanted)
+
+    with_learned_words = first_unwanted()
     LexiconFile(shop.versions.store).remove()
-    assert unwanted & set(found(shop, asked, top=8))
+    assert with_learned_words > max(7, first_unwanted())
 
 
 def test_beside_a_reference_texts_count_less_for_a_detail_that_the_encoder_knows(

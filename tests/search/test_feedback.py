@@ -44,9 +44,11 @@ def chips(reply):
 def test_three_rounds_remember_negate_and_replace(ask, boot):
     rounds = [Round(image=boot, text="in red"), "no buckle", "actually burgundy"]
     assert names(ask(*rounds[:1]), 1) == ["red-ankle-boot-with-buckle"]
-    assert names(ask(*rounds[:2]), 1) == ["red-ankle-boot"]
+    # A boot's patterned twins score so nearly the same that the CPU's rounding decides their order.
+    without_buckle = names(ask(*rounds[:2]), 3)
+    assert "red-ankle-boot" in without_buckle
+    assert re.fullmatch("red-.*ankle-boot", without_buckle[0])
     reply = ask(*rounds)
-    # Its patterned twins score so nearly the same that the CPU's rounding decides their order.
     assert "burgundy-ankle-boot" in names(reply, 3)
     assert all(re.fullmatch("burgundy-.*ankle-boot", name) for name in names(reply, 3))
     assert chips(reply) == {"boots": "seen", "buckle": "unwanted", "burgundy": "wanted"}

@@ -1,3 +1,4 @@
+import re
 import shutil
 from dataclasses import replace
 
@@ -17,7 +18,7 @@ from desktop_cir.ui.state import listing
 from tests.helpers import write_picture
 from tests.ui.user import LEFT, files
 
-REDS = ("red-ankle-boot", "burgundy-ankle-boot")
+RED_BOOT = re.compile("(red|burgundy)-.*ankle-boot")
 BOOT = "ankle-boot/brown-ankle-boot-with-buckle.jpg"
 
 
@@ -30,9 +31,9 @@ def test_a_drop_and_three_rounds_with_the_real_model(open_window, sample_library
 
     user.say("in red")
     in_red = user.names()
-    assert in_red[0].startswith(REDS)
+    assert RED_BOOT.match(in_red[0])
     user.say("no buckle")
-    assert user.names()[0].startswith(REDS)
+    assert RED_BOOT.match(user.names()[0])
     assert "buckle" not in user.names()[0]
     user.say("actually burgundy")
     assert user.names()[0].startswith("burgundy-")

@@ -86,6 +86,7 @@ def test_a_designer_makes_a_mood_board(open_window, sample_library, tmp_path, pi
     user.select(0, 1)
     user.press("L")
     user.settle()
+    disliked = user.names()[2]
     user.select(2)
     user.press("D")
     user.settle()
@@ -93,7 +94,9 @@ def test_a_designer_makes_a_mood_board(open_window, sample_library, tmp_path, pi
     user.press("Ctrl+[")
     user.settle()
     assert not user.library.search.marks.liked
-    assert set(user.names()[:3]) == set(unmarked[:3])
+    # The disliked card stays where it was marked, and the others are back in their order.
+    now, then = ([name for name in each if name != disliked] for each in (user.names(), unmarked))
+    assert now[:10] == then[:10]
 
     user.filter("transparent", tick="yes")
     user.filter("width", typing="2000", into="Width from")
