@@ -71,13 +71,13 @@ def test_one_variant_has_to_meet_every_condition(shopify):
 
 @pytest.mark.parametrize(
     ("caps", "sold_out"),
-    [("-2", ["tee.jpg"]), ("0.00", ["tee.jpg"]), ("3", ["bag.jpg", "tee.jpg"])],
+    [("-2", ["tee.jpg"]), ("0.00", ["tee.jpg"]), ("?", ["tee.jpg"]), ("3", ["bag.jpg", "tee.jpg"])],
 )
 def test_untracked_stock_counts_only_where_the_shop_keeps_it(shop, caps, sold_out):
     shop.add("bag.jpg", "cap.jpg", "tee.jpg")
     shop.load(
         "Handle,Title,Variant Inventory Tracker,Variant Inventory Qty,Image Src\n"
-        f"bag,Bag,,0,bag.jpg\ncap,Cap,,{caps},cap.jpg\ntee,Tee,shopify,0,tee.jpg\n"
+        f"bag,Bag,,0,bag.jpg\ncap,Cap,,{caps},cap.jpg\ntee,Tee,shopify,0,tee.jpg\nTotal,,,9,\n"
     )
     assert shop.where("in stock=no") == sold_out
 

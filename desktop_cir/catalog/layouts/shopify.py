@@ -5,8 +5,9 @@ variant, a further picture, or both, and then that picture need not show that va
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from desktop_cir.catalog.cells import CellReader
 from desktop_cir.catalog.layouts.common import fallbacks, grouped, named
@@ -35,12 +36,13 @@ def products(reader: CellReader) -> Iterator[ProductRecord]:
     options = [(table.column(f"option{n}name"), table.column(f"option{n}value")) for n in "123"]
     own_picture = table.column("variantimage variantimageurl")
     position = table.column("imageposition")
-    untracked = _lines_without_stock_keeping(reader)
+    by_handle = grouped(table.rows, lambda row: reader.code(row, "handle"))
+    untracked = _lines_without_stock_keeping(reader, chain.from_iterable(by_handle.values()))
 
     def gallery_order(row: Row) -> float:
         return float(row.get(position)) if row.get(position).isdecimal() else float("inf")
 
-    for handle, rows in grouped(table.rows, lambda row: reader.code(row, "handle")).items():
+    for handle, rows in by_handle.items():
         # Sorting in a spreadsheet may have moved the first row.
         first = next((row for row in rows if reader.text(row, "title")), rows[0])
         shared = {column: cell for column, cell in first.cells.items() if column not in of_row}
@@ -60,13 +62,12 @@ def products(reader: CellReader) -> Iterator[ProductRecord]:
         )
 
 
-def _lines_without_stock_keeping(reader: CellReader) -> set[int]:
+def _lines_without_stock_keeping(reader: CellReader, rows: Iterable[Row]) -> set[int]:
     """Shopify always sells an untracked variant, whatever its quantity.
 
     A table with quantities over 0 on such rows is kept by hand, and there 0 means none.
     """
     tracker = reader.table.column("variantinventorytracker inventorytracker")
-    rows = (row for row in reader.table.rows if tracker and not row.get(tracker))
-    quantities = {row.line: reader.quantity(row) for row in rows if reader.text(row, "stock")}
-    is_idle = all(each is not None and each <= 0 for each in quantities.values())
-    return set(quantities) if is_idle else set()
+    untracked = (row for row in rows if tracker and not row.get(tracker))
+    quantities = {row.line: n for row in untracked if (n := reader.quantity(row)) is not None}
+    return set(quantities) if all(each <= 0 for each in quantities.values()) else set()
