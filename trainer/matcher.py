@@ -58,9 +58,9 @@ class Matcher(Scorer):
         self.log_sharpness = nn.Parameter(torch.zeros(()))
         self.noise, self.dropout = Noise(), Dropout(DROPOUT)
 
-    def forward(self, inputs: Inputs, vectors: Tensor) -> tuple[Tensor, Tensor]:
-        """Queries and pictures."""
-        return self.query_and_taste(inputs)[1], self.traits(vectors)
+    def forward(self, inputs: Inputs, projected: Tensor) -> tuple[Tensor, Tensor]:
+        """Queries, and pictures that have been through `self.pictures`."""
+        return self.query_and_taste(inputs)[1], self._adapted(projected)
 
     def query_and_taste(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         reference = self.noise(self.pictures(inputs.reference))
@@ -75,7 +75,10 @@ class Matcher(Scorer):
         return torch.zeros_like(inputs.reference), torch.cat(taste, dim=1)
 
     def traits(self, vectors: Tensor) -> Tensor:
+        return self._adapted(self.pictures(vectors))
+
+    def _adapted(self, projected: Tensor) -> Tensor:
         """A picture's direction, and last how readily it comes up for any search."""
-        seen = self.noise(self.pictures(vectors))
+        seen = self.noise(projected)
         change = self.adapting(self.dropout(gelu(self.noticing(seen)))).float()
         return torch.cat([normalize(seen + change[:, :-1]), change[:, -1:]], dim=1)

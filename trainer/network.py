@@ -54,9 +54,11 @@ class Network(Scorer):
         self.scalars = nn.Parameter(torch.zeros(3))
         self.noise, self.dropout = Dropout(INPUT_DROPOUT), Dropout(DROPOUT)
 
-    def forward(self, inputs: Inputs, vectors: Tensor) -> tuple[Tensor, Tensor]:
-        """Queries and pictures as they are trained. `scores` ranks alike, with less work."""
-        standard = self.pictures(vectors)
+    def forward(self, inputs: Inputs, standard: Tensor) -> tuple[Tensor, Tensor]:
+        """Queries, and pictures that have been through `self.pictures`, as they are trained.
+
+        `scores` ranks alike, with less work.
+        """
         traits = self.dropout(gelu(self.noticing(self.noise(standard))))
         return self._composed(inputs), standard + self.adapting(traits)
 

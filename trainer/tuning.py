@@ -117,7 +117,8 @@ class Tuning(nn.Module):
                 sentence=self._encoded(self._for_texts, self._texts, rows),
             )
             inputs = with_some_references_hidden(inputs) if self.training else inputs
-            queries, pictures = self.composer(inputs, vectors[: len(contest.pictures)])
+            rivals = self.composer.pictures(vectors[: len(contest.pictures)])
+            queries, pictures = self.composer(inputs, rivals)
         return queries.float(), pictures.float()
 
     def pictures(self, pictures: Sequence[Shown]) -> Tensor:

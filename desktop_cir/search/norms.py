@@ -5,7 +5,7 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from desktop_cir.arrays import Floats, unit
+from desktop_cir.arrays import Floats, Ids, unit
 from desktop_cir.search.concepts import Concepts
 from desktop_cir.search.vocabulary import COLOUR, Term, facets
 
@@ -144,6 +144,6 @@ def by_family(facet: str, chances: Floats) -> Floats:
 
 
 @cache
-def _family_numbers(facet: str) -> list[int]:
+def _family_numbers(facet: str) -> Ids:
     families = [term.family for term in facets()[facet].terms]
-    return [families.index(family) for family in families]
+    return np.array([families.index(family) for family in families], np.int64)

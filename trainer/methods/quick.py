@@ -106,7 +106,7 @@ def _steps_for(plan: Plan, labels: int) -> int:
     return max(SETTINGS["least steps"], plan.epochs * labels // SETTINGS["batch"])
 
 
-def _new_network(material: Material, plan: Plan, senses: Callable[[], Senses]) -> Scorer:
+def _new_network(material: Material, plan: Plan, senses: Callable[[], Senses]) -> Network | Matcher:
     torch.manual_seed(len(PLANS) * material.bench.run.seed + PLANS.index(plan))
     words = len(material.words)
     if plan.trust is None:
@@ -116,10 +116,15 @@ def _new_network(material: Material, plan: Plan, senses: Callable[[], Senses]) -
 
 
 def _lesson(
-    material: Material, plan: Plan, network: Scorer, contests: Sequence[Contest], held_out: Contest
+    material: Material,
+    plan: Plan,
+    network: Network | Matcher,
+    contests: Sequence[Contest],
+    held_out: Contest,
 ) -> Lesson:
     run, count = material.bench.run, len(material.training)
     steps = _steps_for(plan, count)
+    rivals = [network.pictures(contest.vectors) for contest in contests]  # which is not trained
 
     def contest_loss(contest: Contest, some: Tensor, learned: Tensor) -> Tensor:
         if plan.trust is not None:
@@ -133,7 +138,7 @@ def _lesson(
         some = torch.randperm(len(contest.rows))[: SETTINGS["batch"]].to(material.device)
         inputs = with_some_references_hidden(material.inputs(contest.rows[some]))
         with mixed_precision(run.device):
-            queries, pictures = network(inputs, contest.vectors)
+            queries, pictures = network(inputs, rivals[step % len(contests)])
             return matched(
                 run, lambda e: contest_loss(contest, some, queries @ e.T), pictures, step / steps
             )
