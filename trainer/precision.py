@@ -8,7 +8,8 @@ import torch
 
 from desktop_cir.encoders.device import Device
 
-SHARE_OF_PEAK = 0.5  # that training reaches of a bare matrix product's speed
+# That training reaches of a bare matrix product's speed. In bfloat16, the other work weighs more.
+SHARE_OF_PEAK, SHARE_OF_PEAK_IN_BFLOAT16 = 0.9, 0.5
 
 
 def mixed_precision(device: Device) -> AbstractContextManager[object]:
@@ -24,7 +25,8 @@ def round_weights(frozen: torch.nn.Module, device: Device) -> None:
 
 
 def seconds_for(operations: float, device: Device) -> float:
-    return operations / (SHARE_OF_PEAK * flops(device))
+    share = SHARE_OF_PEAK_IN_BFLOAT16 if _has_bfloat16(device) else SHARE_OF_PEAK
+    return operations / (share * flops(device))
 
 
 @cache
